@@ -1,0 +1,1 @@
+//! A typed HLSL program to optimised LLVM IR, and what backends share.

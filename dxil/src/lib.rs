@@ -1,0 +1,1 @@
+//! Optimised IR to a signed DXIL container.

@@ -1,0 +1,67 @@
+//! Errors and warnings as data.
+
+use crate::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Note,
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    /// The `NAME` of `-WNAME`, for a warning.
+    pub flag: Option<&'static str>,
+    pub notes: Vec<(Span, String)>,
+}
+
+impl Diagnostic {
+    pub fn error(span: Span, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { severity: Severity::Error, span, message, flag: None, notes: Vec::new() }
+    }
+
+    pub fn warning(flag: &'static str, span: Span, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, flag: Some(flag), ..Self::error(span, message) }
+    }
+
+    #[must_use]
+    pub fn with_note(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.notes.push((span, message.into()));
+        self
+    }
+}
+
+/// What one compile has reported so far.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    reported: Vec<Diagnostic>,
+    errors: usize,
+}
+
+impl Diagnostics {
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.errors += usize::from(diagnostic.severity == Severity::Error);
+        self.reported.push(diagnostic);
+    }
+
+    pub fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(span, message));
+    }
+
+    pub fn warning(&mut self, flag: &'static str, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::warning(flag, span, message));
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    pub fn into_vec(self) -> Vec<Diagnostic> {
+        self.reported
+    }
+}

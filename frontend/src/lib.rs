@@ -1,0 +1,14 @@
+//! HLSL source to a typed program and its layout.
+
+pub mod arena;
+pub mod diagnostic;
+pub mod options;
+pub mod program;
+mod span;
+mod symbol;
+
+pub use arena::{Arena, Id};
+pub use diagnostic::{Diagnostic, Diagnostics};
+pub use options::Options;
+pub use span::Span;
+pub use symbol::{Interner, Symbol};

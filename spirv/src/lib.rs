@@ -1,0 +1,1 @@
+//! Optimised IR to Vulkan SPIR-V.
