@@ -2,10 +2,12 @@
 
 pub mod arena;
 pub mod diagnostic;
+mod lexer;
 pub mod options;
 pub mod program;
 mod span;
 mod symbol;
+pub mod token;
 
 pub use arena::{Arena, Id};
 pub use diagnostic::{Diagnostic, Diagnostics};
