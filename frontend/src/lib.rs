@@ -2,6 +2,7 @@
 
 pub mod arena;
 pub mod diagnostic;
+pub mod layout;
 mod lexer;
 pub mod options;
 pub mod program;

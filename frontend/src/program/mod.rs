@@ -1,7 +1,35 @@
-//! The typed program.
+//! The typed program: what semantic analysis proves, and all that lowering reads.
+//!
+//! Names are resolved, overloads chosen and templates instantiated. It holds no dependent type
+//! and no error, so its readers need no error path for either.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Orientation {
-    RowMajor,
-    ColumnMajor,
+mod annotations;
+mod declarations;
+mod expressions;
+mod intrinsics;
+mod objects;
+mod statements;
+mod types;
+
+pub use annotations::*;
+pub use declarations::*;
+pub use expressions::*;
+pub use intrinsics::*;
+pub use objects::*;
+pub use statements::*;
+pub use types::*;
+
+use crate::Arena;
+
+#[derive(Debug, Default)]
+pub struct Program {
+    pub types: Types,
+    /// In order of declaration, which is also the order of initialisation and of binding.
+    pub globals: Arena<Global>,
+    pub buffers: Arena<BufferBlock>,
+    pub functions: Arena<Function>,
+    pub locals: Arena<Local>,
+    pub exprs: Arena<Expr>,
+    /// The one that the options name, or every `[shader]` function of a library.
+    pub entry_points: Vec<EntryPoint>,
 }

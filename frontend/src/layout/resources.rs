@@ -1,0 +1,49 @@
+//! Resources and their bindings.
+
+use super::TypeLayoutId;
+use crate::program::{Annotations, ResourceType};
+use crate::{Id, Span};
+
+pub type ResourceId = Id<Resource>;
+
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub name: String,
+    pub span: Span,
+    pub ty: ResourceType,
+    pub origin: Origin,
+    /// Outermost first; `None` is unbounded. The IR indexes them as one flat array.
+    pub dimensions: Vec<Option<u32>>,
+    /// A constant buffer's contents, or one element of a structured buffer.
+    pub contents: Option<TypeLayoutId>,
+    /// The distance between a structured buffer's elements.
+    pub stride: u32,
+    pub globally_coherent: bool,
+    pub annotations: Annotations,
+    /// The register or Vulkan binding. Absent until one is given or assigned.
+    pub binding: Option<Binding>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// A variable of resource type, or a field of one.
+    Variable,
+    /// A `cbuffer` or `tbuffer`, `$Globals` or `$Params`, or a push constant of struct type.
+    Block,
+    /// Every descriptor of this type that is read from a heap. Its index is the heap's.
+    Heap,
+}
+
+/// A register and space, or a binding and set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Binding {
+    pub slot: u32,
+    pub space: u32,
+}
+
+impl Resource {
+    /// How many descriptors it takes, unless it is unbounded.
+    pub fn count(&self) -> Option<u32> {
+        self.dimensions.iter().try_fold(1u32, |count, &size| Some(count.saturating_mul(size?)))
+    }
+}

@@ -1,0 +1,87 @@
+//! What an entry point exchanges with the pipeline.
+
+use crate::program::{Annotations, Scalar, TypeId};
+use crate::{Id, Span};
+
+pub type ElementId = Id<SignatureElement>;
+
+#[derive(Clone, Debug, Default)]
+pub struct EntryLayout {
+    pub inputs: Vec<ElementId>,
+    pub outputs: Vec<ElementId>,
+    /// One for each parameter; empty for a uniform.
+    pub parameters: Vec<StageVariable>,
+    pub result: StageVariable,
+}
+
+/// Where a parameter or result is in the signatures: one slot for each scalar, vector or matrix
+/// in its type, depth first through fields and array elements.
+#[derive(Clone, Debug, Default)]
+pub struct StageVariable {
+    pub reads: Vec<Slot>,
+    pub writes: Vec<Slot>,
+}
+
+/// A scalar or vector takes one row. A matrix takes one for each of its rows, or for each of its
+/// columns if `by_column`.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub element: ElementId,
+    pub row: u32,
+    pub by_column: bool,
+}
+
+/// One input or output: a table of `rows` by `columns` scalars.
+#[derive(Clone, Debug)]
+pub struct SignatureElement {
+    /// As written, without its trailing number.
+    pub semantic: String,
+    /// The semantic index of each row.
+    pub indices: Vec<u32>,
+    pub system_value: Option<SystemValue>,
+    pub span: Span,
+    pub is_output: bool,
+    /// The declared type of the field or parameter.
+    pub ty: TypeId,
+    pub scalar: Scalar,
+    pub rows: u32,
+    pub columns: u8,
+    /// The declaration's own, with the modifiers that it inherits from what encloses it.
+    pub annotations: Annotations,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SystemValue {
+    VertexId,
+    InstanceId,
+    Position,
+    RenderTargetArrayIndex,
+    ViewportArrayIndex,
+    ClipDistance,
+    CullDistance,
+    OutputControlPointId,
+    DomainLocation,
+    PrimitiveId,
+    GsInstanceId,
+    SampleIndex,
+    IsFrontFace,
+    Coverage,
+    InnerCoverage,
+    Target,
+    Depth,
+    DepthLessEqual,
+    DepthGreaterEqual,
+    StencilRef,
+    DispatchThreadId,
+    GroupId,
+    GroupIndex,
+    GroupThreadId,
+    TessFactor,
+    InsideTessFactor,
+    ViewId,
+    Barycentrics,
+    ShadingRate,
+    CullPrimitive,
+    StartVertexLocation,
+    StartInstanceLocation,
+}
