@@ -1,0 +1,44 @@
+//! What lowering and the optimiser need to know of a target.
+
+use hlslc_frontend::Options;
+use hlslc_frontend::options::{Api, VulkanVersion};
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub triple: String,
+    /// Whether it has float matrices and [`crate::view::GeometricOp`]s. If not, they are expanded.
+    pub has_geometric_ops: bool,
+    /// Whether it has [`crate::view::PackedOp`]s. If not, they are expanded.
+    pub has_packed_ops: bool,
+    /// Whether it counts and reverses the bits of 16- and 64-bit integers.
+    pub has_wide_bit_ops: bool,
+    /// Whether `min16int` may be an `i16`. A target that would widen it again needs its sign.
+    pub has_min_precision_ints: bool,
+}
+
+impl Target {
+    pub fn new(options: &Options) -> Self {
+        let stage = options.stage.name();
+        let triple = match &options.api {
+            Api::Direct3D => format!("dxil-pc-shadermodel6.{}-{stage}", options.shader_model.0),
+            Api::Vulkan(vulkan) => {
+                let minor = match vulkan.version {
+                    VulkanVersion::V1_0 => 0,
+                    VulkanVersion::V1_1 | VulkanVersion::V1_1Spirv1_4 => 1,
+                    VulkanVersion::V1_2 => 2,
+                    VulkanVersion::V1_3 => 3,
+                    VulkanVersion::V1_4 => 4,
+                };
+                format!("spirv-unknown-vulkan1.{minor}-{stage}")
+            }
+        };
+        let is_direct3d = options.vulkan().is_none();
+        Self {
+            triple,
+            has_geometric_ops: !is_direct3d,
+            has_packed_ops: is_direct3d,
+            has_wide_bit_ops: is_direct3d,
+            has_min_precision_ints: is_direct3d,
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! The optimised IR as backends read it: plain Rust data, with no LLVM behind it.
+//!
+//! Every call is inlined and every dead instruction gone. Vectors are whole, integers have no
+//! sign, and there are no pointers, structs or arrays: memory is reached through a [`Place`].
+//! Without `-enable-16bit-types`, [`Scalar::F16`] and [`Scalar::I16`] are minimum precision.
+
+mod operations;
+mod places;
+mod textures;
+mod types;
+
+pub use operations::*;
+pub use places::*;
+pub use textures::*;
+pub use types::*;
+
+use hlslc_frontend::program::{BranchHint, LoopHint};
+use hlslc_frontend::{Arena, Id, Span};
+use smallvec::SmallVec;
+
+use crate::graph::Graph;
+
+pub type Value = Id<Instruction>;
+pub type BlockId = Id<Block>;
+pub type Operands = SmallVec<[Value; 4]>;
+
+#[derive(Debug, Default)]
+pub struct Module {
+    pub variables: Arena<Variable>,
+    /// One for each of the program's entry points.
+    pub functions: Vec<Function>,
+}
+
+#[derive(Debug, Default)]
+pub struct Function {
+    /// Includes dead ones: only those that a block lists, and their operands, count.
+    pub values: Arena<Instruction>,
+    /// All reachable, in reverse post-order. The graph is reducible.
+    pub blocks: Arena<Block>,
+}
+
+#[derive(Debug)]
+pub struct Block {
+    /// Phis first.
+    pub instructions: Vec<Value>,
+    pub terminator: Terminator,
+    /// The attribute of the loop that this block heads.
+    pub loop_hint: Option<LoopHint>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Terminator {
+    Jump(BlockId),
+    /// The two targets differ.
+    Branch {
+        condition: Value,
+        then: BlockId,
+        otherwise: BlockId,
+        hint: Option<BranchHint>,
+    },
+    Switch {
+        selector: Value,
+        cases: Vec<(u64, BlockId)>,
+        default: BlockId,
+        hint: Option<BranchHint>,
+    },
+    Return,
+    Unreachable,
+}
+
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    pub kind: Kind,
+    pub ty: Type,
+    /// A floating-point result that must not be contracted or reassociated.
+    pub precise: bool,
+    /// Where the source asks for it, if a backend may have to complain; otherwise [`Span::NONE`].
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// The bits of each component, zero-extended; a matrix's row by row. It is in no block.
+    Constant(SmallVec<[u64; 2]>),
+    /// It is in no block.
+    Undefined,
+    /// One value for each distinct predecessor.
+    Phi(Vec<(BlockId, Value)>),
+    Op(Op, Operands),
+    /// Never of [`Scalar::Bool`], which is an [`Scalar::I32`] in memory.
+    Load(Box<Place>),
+    Store(Box<Place>, Value),
+    /// Whether a buffer's place is mapped, in the form that [`Op::IsFullyMapped`] takes.
+    Status(Box<Place>),
+    /// Gives the old value. It is a float only for the exchanges.
+    Atomic {
+        op: AtomicOp,
+        place: Box<Place>,
+        value: Value,
+        comparand: Option<Value>,
+    },
+    Texture(Box<TextureCall>),
+    Resource(ResourceOp, Handle, Operands),
+}
+
+impl Kind {
+    pub fn for_each_operand(&self, mut visit: impl FnMut(Value)) {
+        self.clone().for_each_operand_mut(|value| visit(*value));
+    }
+
+    pub(crate) fn for_each_operand_mut(&mut self, mut visit: impl FnMut(&mut Value)) {
+        match self {
+            Kind::Constant(_) | Kind::Undefined => {}
+            Kind::Phi(incoming) => incoming.iter_mut().for_each(|(_, value)| visit(value)),
+            Kind::Op(_, operands) => operands.iter_mut().for_each(visit),
+            Kind::Load(place) | Kind::Status(place) => place.operands_mut(&mut visit),
+            Kind::Store(place, value) => {
+                place.operands_mut(&mut visit);
+                visit(value);
+            }
+            Kind::Atomic { place, value, comparand, .. } => {
+                place.operands_mut(&mut visit);
+                std::iter::once(value).chain(comparand).for_each(visit);
+            }
+            Kind::Texture(call) => call.operands_mut(&mut visit),
+            Kind::Resource(_, handle, operands) => {
+                handle.index.iter_mut().chain(operands).for_each(visit);
+            }
+        }
+    }
+
+    /// The resources that it touches.
+    pub fn handles(&self) -> impl Iterator<Item = Handle> {
+        let (first, second, third) = match self {
+            Kind::Load(place)
+            | Kind::Store(place, _)
+            | Kind::Status(place)
+            | Kind::Atomic { place, .. } => (place.handle(), None, None),
+            Kind::Texture(call) => (Some(call.texture), call.sampler, call.sampled),
+            Kind::Resource(_, handle, _) => (Some(*handle), None, None),
+            _ => (None, None, None),
+        };
+        [first, second, third].into_iter().flatten()
+    }
+
+    /// Whether it must run even if nothing uses its result.
+    pub fn has_effect(&self) -> bool {
+        match self {
+            Kind::Store(..) | Kind::Atomic { .. } => true,
+            Kind::Op(op, _) => op.has_effect(),
+            Kind::Texture(call) => call.op == TextureOp::WriteFeedback,
+            Kind::Resource(op, ..) => op.has_effect(),
+            _ => false,
+        }
+    }
+}
+
+impl Terminator {
+    /// With repeats, if several cases share a block.
+    pub fn successors(&self) -> SmallVec<[BlockId; 2]> {
+        match self {
+            Terminator::Jump(target) => SmallVec::from_slice(&[*target]),
+            Terminator::Branch { then, otherwise, .. } => SmallVec::from_buf([*then, *otherwise]),
+            Terminator::Switch { cases, default, .. } => {
+                cases.iter().map(|&(_, target)| target).chain([*default]).collect()
+            }
+            Terminator::Return | Terminator::Unreachable => SmallVec::new(),
+        }
+    }
+
+    pub fn operand(&self) -> Option<Value> {
+        match *self {
+            Terminator::Branch { condition, .. } => Some(condition),
+            Terminator::Switch { selector, .. } => Some(selector),
+            _ => None,
+        }
+    }
+}
+
+impl Function {
+    /// The control-flow graph, whose nodes are the blocks' indices.
+    pub fn graph(&self) -> Graph {
+        let successors = |block: &Block| block.terminator.successors().into_iter().map(Id::index);
+        Graph::new(self.blocks.values().map(successors))
+    }
+
+    /// Every instruction that runs, in block order.
+    pub fn instructions(&self) -> impl Iterator<Item = (Value, &Instruction)> {
+        self.blocks.values().flat_map(|block| &block.instructions).map(|&id| (id, &self[id]))
+    }
+
+    /// The bits of each component, if the value is a constant.
+    pub fn constant(&self, value: Value) -> Option<&[u64]> {
+        match &self[value].kind {
+            Kind::Constant(bits) => Some(bits),
+            _ => None,
+        }
+    }
+}
+
+impl std::ops::Index<Value> for Function {
+    type Output = Instruction;
+
+    fn index(&self, value: Value) -> &Instruction {
+        &self.values[value]
+    }
+}
