@@ -5,10 +5,13 @@ pub mod diagnostic;
 pub mod layout;
 mod lexer;
 pub mod options;
+pub mod preprocess;
 pub mod program;
+pub mod source;
 mod span;
 mod symbol;
 pub mod token;
+pub mod warnings;
 
 pub use arena::{Arena, Id};
 pub use diagnostic::{Diagnostic, Diagnostics};

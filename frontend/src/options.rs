@@ -80,9 +80,148 @@ pub enum VulkanVersion {
     V1_4,
 }
 
+impl VulkanVersion {
+    /// The N of SPIR-V 1.N.
+    pub fn spirv_minor(self) -> u8 {
+        match self {
+            VulkanVersion::V1_0 => 0,
+            VulkanVersion::V1_1 => 3,
+            VulkanVersion::V1_1Spirv1_4 => 4,
+            VulkanVersion::V1_2 => 5,
+            VulkanVersion::V1_3 | VulkanVersion::V1_4 => 6,
+        }
+    }
+}
+
+/// The family of rules that lays out Vulkan's buffers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum VulkanLayout {
+    /// std140 and std430, with vectors aligned as their elements are.
+    #[default]
+    Relaxed,
+    /// `-fvk-use-gl-layout`.
+    OpenGl,
+    /// `-fvk-use-dx-layout`.
+    Direct3D,
+    /// `-fvk-use-scalar-layout`.
+    Scalar,
+}
+
+/// A place in Vulkan's descriptor sets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct DescriptorSlot {
+    pub set: u32,
+    pub binding: u32,
+}
+
+/// `-fvk-b-shift` and its kin.
+#[derive(Clone, Copy, Debug)]
+pub struct BindingShift {
+    /// The register's letter, in lower case.
+    pub letter: char,
+    /// `None` for every space.
+    pub space: Option<u32>,
+    pub shift: u32,
+}
+
+/// `-fvk-bind-register`.
+#[derive(Clone, Copy, Debug)]
+pub struct RegisterMapping {
+    /// The register's letter, in lower case.
+    pub letter: char,
+    pub register: u32,
+    pub space: u32,
+    pub slot: DescriptorSlot,
+}
+
+/// The `-fvk-*` and `-fspv-*` options, each under about its own name.
 #[derive(Clone, Debug, Default)]
 pub struct VulkanOptions {
     pub version: VulkanVersion,
+    /// `-fspv-target-env=universal1.5`: SPIR-V without Vulkan's limits, so a library may export.
+    pub universal: bool,
+    pub layout: VulkanLayout,
+    pub shifts: Vec<BindingShift>,
+    pub auto_shift_bindings: bool,
+    pub register_mappings: Vec<RegisterMapping>,
+    pub globals_slot: Option<DescriptorSlot>,
+    pub resource_heap_slot: Option<DescriptorSlot>,
+    pub sampler_heap_slot: Option<DescriptorSlot>,
+    pub counter_heap_slot: Option<DescriptorSlot>,
+    /// The extensions that a module may use. Empty for any.
+    pub extensions: Vec<String>,
+    pub entry_point_name: Option<String>,
+    pub alphabetical_locations: bool,
+    pub invert_y: bool,
+    pub dx_position_w: bool,
+    pub nonzero_base_instance: bool,
+    pub nonzero_base_vertex: bool,
+    pub legacy_buffer_matrix_order: bool,
+    pub reflect: bool,
+    pub flatten_resource_arrays: bool,
+    pub maximal_reconvergence: bool,
+    pub vulkan_memory_model: bool,
+    pub unknown_image_format: bool,
+    pub preserve_bindings: bool,
+    pub preserve_interface: bool,
+}
+
+/// What happens to 32-bit denormal numbers: `-denorm`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Denormals {
+    #[default]
+    Any,
+    Preserve,
+    FlushToZero,
+}
+
+/// The options that only a DXIL container heeds.
+#[derive(Clone, Debug, Default)]
+pub struct ContainerOptions {
+    /// `-rootsig-define`: the macro that holds the root signature.
+    pub root_signature_macro: Option<String>,
+    /// `-force-rootsig-ver`: the N of 1.N.
+    pub root_signature_minor: Option<u32>,
+    /// `-validator-version`: the N of 1.N.
+    pub validator_minor: Option<u32>,
+    /// `-Vd`: leave the container unsigned.
+    pub skip_validation: bool,
+    pub strip_root_signature: bool,
+    pub strip_reflection: bool,
+    /// `-pack-optimized`.
+    pub pack_optimized: bool,
+    pub all_resources_bound: bool,
+    pub resources_may_alias: bool,
+    /// `-flegacy-resource-reservation`: unused resources keep their registers.
+    pub legacy_resource_reservation: bool,
+}
+
+/// What a library profile exports.
+#[derive(Clone, Debug, Default)]
+pub struct LibraryOptions {
+    /// The items of `-exports`, each `name` or `name,clone=internal`. Empty for all.
+    pub exports: Vec<String>,
+    /// `-export-shaders-only`.
+    pub shaders_only: bool,
+    /// `-default-linkage`: whether a function that states no linkage is exported.
+    pub external_by_default: Option<bool>,
+}
+
+/// `-Gfa` and `-Gfp`: the hint for a branch or loop that has none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlowControl {
+    Avoid,
+    Prefer,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PreprocessorOptions {
+    /// Each macro's name, with its parameters if any, and its body. No body removes the macro.
+    pub macros: Vec<(String, Option<String>)>,
+    pub include_directories: Vec<String>,
+    /// `-flegacy-macro-expansion`: the operands of `##` are expanded first.
+    pub expand_before_pasting: bool,
+    pub ignore_line_directives: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -101,6 +240,17 @@ pub struct Options {
     pub strict_ieee: bool,
     /// False under `-Od` and `-O0`.
     pub optimize: bool,
+    /// `-Gec`: among other things, a uniform may be written.
+    pub backward_compatible: bool,
+    pub denormals: Denormals,
+    pub flow_control: Option<FlowControl>,
+    /// `-auto-binding-space`: the space or set of a resource that names none.
+    pub auto_binding_space: Option<u32>,
+    /// `-enable-payload-qualifiers` or `-disable-payload-qualifiers`.
+    pub payload_qualifiers: Option<bool>,
+    pub preprocessor: PreprocessorOptions,
+    pub container: ContainerOptions,
+    pub library: LibraryOptions,
 }
 
 impl Options {
@@ -116,6 +266,14 @@ impl Options {
             orientation: Orientation::ColumnMajor,
             strict_ieee: false,
             optimize: true,
+            backward_compatible: false,
+            denormals: Denormals::Any,
+            flow_control: None,
+            auto_binding_space: None,
+            payload_qualifiers: None,
+            preprocessor: PreprocessorOptions::default(),
+            container: ContainerOptions::default(),
+            library: LibraryOptions::default(),
         }
     }
 

@@ -1,6 +1,8 @@
 //! Interned names.
 
-use indexmap::IndexSet;
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 /// A name or other spelling. Two symbols of one [`Interner`] are equal when their texts are.
@@ -17,24 +19,54 @@ impl Symbol {
     }
 }
 
-/// The texts of one compile's symbols.
+/// The texts of one compile's symbols, end to end in one buffer.
 #[derive(Clone, Debug)]
-pub struct Interner(IndexSet<Box<str>, FxBuildHasher>);
+pub struct Interner {
+    texts: Texts,
+    table: HashTable<Symbol>,
+}
+
+#[derive(Clone, Debug)]
+struct Texts {
+    buffer: String,
+    /// Symbol N lies between bounds N and N + 1.
+    bounds: Vec<u32>,
+}
+
+impl Texts {
+    fn get(&self, symbol: Symbol) -> &str {
+        &self.buffer[self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize]
+    }
+}
+
+fn hash(text: &str) -> u64 {
+    FxBuildHasher.hash_one(text.as_bytes())
+}
 
 impl Default for Interner {
     fn default() -> Self {
-        Self(std::iter::once("".into()).collect())
+        let texts = Texts { buffer: String::new(), bounds: vec![0] };
+        let mut interner = Self { texts, table: HashTable::with_capacity(1024) };
+        interner.intern("");
+        interner
     }
 }
 
 impl Interner {
     pub fn intern(&mut self, text: &str) -> Symbol {
-        self.get(text).unwrap_or_else(|| Symbol(self.0.insert_full(text.into()).0 as u32))
+        self.get(text).unwrap_or_else(|| {
+            let texts = &mut self.texts;
+            let symbol = Symbol(texts.bounds.len() as u32 - 1);
+            texts.buffer.push_str(text);
+            texts.bounds.push(texts.buffer.len() as u32);
+            self.table.insert_unique(hash(text), symbol, |&other| hash(texts.get(other)));
+            symbol
+        })
     }
 
     /// The symbol for `text`, if the source has spelled it.
     pub fn get(&self, text: &str) -> Option<Symbol> {
-        self.0.get_index_of(text).map(|index| Symbol(index as u32))
+        self.table.find(hash(text), |&symbol| self.texts.get(symbol) == text).copied()
     }
 }
 
@@ -42,6 +74,6 @@ impl std::ops::Index<Symbol> for Interner {
     type Output = str;
 
     fn index(&self, symbol: Symbol) -> &str {
-        &self.0[symbol.index()]
+        self.texts.get(symbol)
     }
 }

@@ -1,0 +1,164 @@
+//! The preprocessor: a file and its includes to one list of tokens.
+
+mod condition;
+mod directive;
+mod expand;
+mod include;
+mod macros;
+mod pragma;
+mod print;
+
+use std::sync::Arc;
+
+pub use include::{FileSystem, normalize};
+pub use print::print;
+
+use crate::source::SourceMap;
+use crate::token::{Token, TokenFlags, TokenKind};
+use crate::warnings::Pragma;
+use crate::{Diagnostics, Interner, Options, Span, Symbol};
+
+#[derive(Debug, Default)]
+pub struct Preprocessed {
+    /// The last one is `End`.
+    pub tokens: Vec<Token>,
+    pub sources: SourceMap,
+    /// Every `#pragma dxc diagnostic`, in reading order.
+    pub warning_pragmas: Vec<(Span, Pragma)>,
+    /// The text and definition of the macro that `-rootsig-define` names.
+    pub root_signature: Option<(String, Span)>,
+    /// False if an error, such as a missing include, cut the tokens short.
+    pub complete: bool,
+}
+
+pub fn preprocess(
+    path: &str,
+    text: Arc<str>,
+    options: &Options,
+    files: &dyn FileSystem,
+    names: &mut Interner,
+    diagnostics: &mut Diagnostics,
+) -> Preprocessed {
+    let mut preprocessor = Preprocessor {
+        options,
+        macros: macros::Macros::new(names),
+        names,
+        diagnostics,
+        includes: include::Includes::new(files),
+        expander: expand::Expander::default(),
+        output: Preprocessed { complete: true, ..Preprocessed::default() },
+    };
+    preprocessor.open_main_file(path, text);
+    preprocessor.run();
+    preprocessor.output
+}
+
+struct Preprocessor<'a> {
+    options: &'a Options,
+    names: &'a mut Interner,
+    diagnostics: &'a mut Diagnostics,
+    macros: macros::Macros,
+    includes: include::Includes<'a>,
+    expander: expand::Expander,
+    output: Preprocessed,
+}
+
+impl Preprocessor<'_> {
+    fn run(&mut self) {
+        loop {
+            let token = self.next_expanded();
+            if token.kind == TokenKind::Unknown {
+                self.report_stray(token);
+                continue;
+            }
+            self.output.tokens.push(token);
+            if token.kind == TokenKind::End {
+                break;
+            }
+        }
+        if let Some(name) = &self.options.container.root_signature_macro {
+            self.output.root_signature = self.macro_text(name);
+        }
+    }
+
+    /// The next token of the open files, after obeying the directives before it.
+    #[inline]
+    fn next_from_files(&mut self) -> Token {
+        while let Some(file) = self.includes.open.last_mut() {
+            let token = file.lexer.next(self.names);
+            match token.kind {
+                TokenKind::Hash if token.flags.contains(TokenFlags::LINE_START) => {
+                    if let Some(pragma) = self.directive() {
+                        return pragma;
+                    }
+                }
+                TokenKind::End => self.close_file(token),
+                _ => {
+                    file.note_content();
+                    return token;
+                }
+            }
+        }
+        Token::new(TokenKind::End, Symbol::EMPTY, self.includes.end)
+    }
+
+    fn report_stray(&mut self, token: Token) {
+        let message = match &self.names[token.text] {
+            quote @ ("\"" | "'") => format!("missing terminating {quote} character"),
+            other => format!("unexpected character '{}'", other.escape_debug()),
+        };
+        self.diagnostics.error(token.span, message);
+    }
+
+    /// Reports an error after which the rest of the input would only mislead, and drops that rest.
+    fn abandon(&mut self, span: Span, message: impl Into<String>) {
+        if std::mem::take(&mut self.output.complete) {
+            self.diagnostics.error(span, message);
+        }
+        self.includes.open.clear();
+    }
+
+    /// What a macro expands to, with the quotes taken off its strings.
+    fn macro_text(&mut self, name: &str) -> Option<(String, Span)> {
+        let symbol = self.names.intern(name);
+        let Some(definition) = self.macros.get(symbol) else {
+            if self.output.complete {
+                let message = format!("the root signature macro '{name}' is not defined");
+                self.diagnostics.error(self.includes.end, message);
+            }
+            return None;
+        };
+        let span = definition.name.span;
+        let mut text = String::new();
+        for token in self.expand_all(&[Token::new(TokenKind::Identifier, symbol, span)]) {
+            let spelling = token.spelling(self.names);
+            if token.kind == TokenKind::String {
+                text += &unquote(spelling);
+            } else {
+                text.extend(token.flags.contains(TokenFlags::SPACE_BEFORE).then_some(' '));
+                text += spelling;
+            }
+        }
+        Some((text, span))
+    }
+}
+
+/// The contents of a string literal.
+fn unquote(literal: &str) -> String {
+    let mut text = String::new();
+    let mut characters = literal[1..literal.len() - 1].chars();
+    while let Some(character) = characters.next() {
+        match (character == '\\').then(|| characters.next()).flatten() {
+            None => text.push(character),
+            Some('n') => text.push('\n'),
+            Some('t') => text.push('\t'),
+            Some('r') => text.push('\r'),
+            Some(escaped) => text.push(escaped),
+        }
+    }
+    text
+}
+
+fn quote(text: &str) -> String {
+    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+}
