@@ -68,6 +68,7 @@ pub struct Member {
 pub struct TypeLayouts {
     pub(super) layouts: Arena<TypeLayout>,
     pub(super) known: FxHashMap<(TypeId, Rules), TypeLayoutId>,
+    pub(super) for_vulkan: bool,
 }
 
 impl std::ops::Index<TypeLayoutId> for TypeLayouts {

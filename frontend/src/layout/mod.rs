@@ -2,18 +2,29 @@
 //!
 //! The IR's metadata, both backends and reflection read it; none computes an offset again.
 
+mod flatten;
 mod memory;
+mod packing;
+mod registers;
 mod resources;
+mod rules;
+mod semantics;
 mod signatures;
+mod system_values;
+mod uniforms;
 
 pub use memory::*;
 pub use resources::*;
 pub use signatures::*;
+pub use system_values::Role;
 
 use rustc_hash::FxHashMap;
 
-use crate::Arena;
-use crate::program::{GlobalId, LocalId};
+use crate::options::Api;
+use crate::program::{
+    Annotations, GlobalId, LocalId, Modifiers, Program, ResourceKind, ResourceType, TypeId, Types,
+};
+use crate::{Arena, Diagnostics, Interner, Options, Span};
 
 #[derive(Debug, Default)]
 pub struct Layout {
@@ -42,4 +53,96 @@ pub struct Uniform {
     /// Its resources, depth first. An array of resources is one; an array of structs gives one
     /// for each resource field, with the array's dimensions in front of the field's own.
     pub resources: Vec<ResourceId>,
+}
+
+/// Lays out everything but bindings, which wait for [`Layout::bind`].
+pub fn compute(
+    program: &Program,
+    names: &mut Interner,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Option<Layout> {
+    let mut layout = Layout::default();
+    layout.types.for_vulkan = options.vulkan().is_some();
+    uniforms::collect(&mut layout, program, names, diagnostics);
+    for entry in &program.entry_points {
+        let entry = flatten::entry_point(&mut layout, program, entry, names, options, diagnostics);
+        layout.entry_points.push(entry);
+    }
+    (!diagnostics.has_errors()).then_some(layout)
+}
+
+impl Layout {
+    pub fn of(&mut self, types: &Types, ty: TypeId, rules: Rules) -> TypeLayoutId {
+        self.types.of(types, ty, rules)
+    }
+
+    /// The rules for what a resource of this kind holds.
+    pub fn contents_rules(&self, kind: ResourceKind) -> Rules {
+        match (kind, self.types.for_vulkan) {
+            (ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer, false) => Rules::Legacy,
+            (ResourceKind::ByteAddressBuffer, _) | (_, false) => Rules::Structured,
+            (ResourceKind::ConstantBuffer, true) => Rules::RelaxedStd140,
+            (_, true) => Rules::RelaxedStd430,
+        }
+    }
+
+    /// The rules for what this resource holds: Vulkan packs push constants as it does storage.
+    pub fn rules_of(&self, resource: &Resource) -> Rules {
+        let vulkan = resource.annotations.vulkan.as_ref().filter(|_| self.types.for_vulkan);
+        match vulkan.is_some_and(|vulkan| vulkan.push_constant || vulkan.shader_record) {
+            true => self.contents_rules(ResourceKind::StructuredBuffer),
+            false => self.contents_rules(resource.ty.kind),
+        }
+    }
+
+    /// The resource that stands for every descriptor of this type in a heap.
+    pub fn heap_resource(
+        &mut self,
+        types: &Types,
+        ty: ResourceType,
+        globally_coherent: bool,
+        span: Span,
+    ) -> ResourceId {
+        let wanted = (Origin::Heap, ty, globally_coherent);
+        let is_wanted = |r: &Resource| (r.origin, r.ty, r.globally_coherent) == wanted;
+        if let Some((id, _)) = self.resources.iter().find(|(_, resource)| is_wanted(resource)) {
+            return id;
+        }
+        let name = match ty.kind {
+            ResourceKind::Sampler | ResourceKind::ComparisonSampler => "SamplerDescriptorHeap",
+            _ => "ResourceDescriptorHeap",
+        };
+        let mut annotations = Annotations::default();
+        annotations.modifiers.set(Modifiers::GLOBALLY_COHERENT, globally_coherent);
+        let resource = Resource::new(name.into(), span, ty, Origin::Heap, annotations);
+        self.add_resource(types, Resource { dimensions: vec![None], ..resource })
+    }
+
+    fn add_resource(&mut self, types: &Types, mut resource: Resource) -> ResourceId {
+        use ResourceKind::*;
+        let is_structured =
+            matches!(resource.ty.kind, StructuredBuffer | AppendBuffer | ConsumeBuffer);
+        if let Some(element) = resource.ty.element
+            && (is_structured || matches!(resource.ty.kind, ConstantBuffer | TextureBuffer))
+        {
+            let contents = self.of(types, element, self.rules_of(&resource));
+            let TypeLayout { size, alignment, .. } = self.types[contents];
+            resource.contents = Some(contents);
+            resource.stride = if is_structured { rules::align(size, alignment) } else { 0 };
+        }
+        self.resources.push(resource)
+    }
+
+    /// Gives bindings to the resources, once optimisation has shown which are used.
+    pub fn bind(
+        &mut self,
+        used: &dyn Fn(ResourceId) -> bool,
+        options: &Options,
+        diagnostics: &mut Diagnostics,
+    ) {
+        if let Api::Direct3D = options.api {
+            registers::assign(self, used, 0, diagnostics);
+        }
+    }
 }

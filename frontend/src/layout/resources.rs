@@ -1,7 +1,7 @@
 //! Resources and their bindings.
 
 use super::TypeLayoutId;
-use crate::program::{Annotations, ResourceType};
+use crate::program::{Annotations, Modifiers, ResourceType};
 use crate::{Id, Span};
 
 pub type ResourceId = Id<Resource>;
@@ -42,6 +42,27 @@ pub struct Binding {
 }
 
 impl Resource {
+    pub(super) fn new(
+        name: String,
+        span: Span,
+        ty: ResourceType,
+        origin: Origin,
+        annotations: Annotations,
+    ) -> Self {
+        Self {
+            name,
+            span,
+            ty,
+            origin,
+            dimensions: Vec::new(),
+            contents: None,
+            stride: 0,
+            globally_coherent: annotations.modifiers.contains(Modifiers::GLOBALLY_COHERENT),
+            annotations,
+            binding: None,
+        }
+    }
+
     /// How many descriptors it takes, unless it is unbounded.
     pub fn count(&self) -> Option<u32> {
         self.dimensions.iter().try_fold(1u32, |count, &size| Some(count.saturating_mul(size?)))

@@ -1,5 +1,6 @@
 //! What an entry point exchanges with the pipeline.
 
+use super::Role;
 use crate::program::{Annotations, Scalar, TypeId};
 use crate::{Id, Span};
 
@@ -48,6 +49,31 @@ pub struct SignatureElement {
     pub columns: u8,
     /// The declaration's own, with the modifiers that it inherits from what encloses it.
     pub annotations: Annotations,
+    pub role: Role,
+    pub interpolation: Interpolation,
+    /// Where Direct3D packs it, if its role gives it a register.
+    pub register: Option<SignatureRegister>,
+}
+
+/// The first row and column that an element takes.
+#[derive(Clone, Copy, Debug)]
+pub struct SignatureRegister {
+    pub row: u32,
+    pub column: u8,
+}
+
+/// In the order of Direct3D's numbers for them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Interpolation {
+    /// The element does not pass through the rasteriser.
+    Undefined,
+    Constant,
+    Linear,
+    LinearCentroid,
+    NoPerspective,
+    NoPerspectiveCentroid,
+    LinearSample,
+    NoPerspectiveSample,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

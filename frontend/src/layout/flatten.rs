@@ -1,0 +1,257 @@
+//! Turns an entry point's parameters and result into signature elements.
+
+use rustc_hash::FxHashMap;
+
+use super::system_values::Boundary;
+use super::{
+    ElementId, EntryLayout, Interpolation, Layout, Role, SignatureElement, Slot, StageVariable,
+    SystemValue, packing, semantics, uniforms,
+};
+use crate::options::Stage;
+use crate::program::{
+    Annotations, Direction, EntryPoint, Modifiers, Orientation, Program, Scalar, Type, TypeId,
+};
+use crate::{Diagnostics, Interner, Options, Span, Symbol};
+
+/// Far more rows than any signature holds. It bounds the work on an absurd array.
+const MAX_SLOTS: usize = 1024;
+
+const INTERPOLATION: Modifiers = Modifiers::LINEAR
+    .union(Modifiers::CENTROID)
+    .union(Modifiers::NO_INTERPOLATION)
+    .union(Modifiers::NO_PERSPECTIVE)
+    .union(Modifiers::SAMPLE);
+
+pub(super) fn entry_point(
+    layout: &mut Layout,
+    program: &Program,
+    entry: &EntryPoint,
+    names: &Interner,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> EntryLayout {
+    let function = &program.functions[entry.function];
+    let (input, output) = match entry.stage {
+        Stage::Vertex => (Boundary::VertexIn, Some(Boundary::VertexOut)),
+        Stage::Pixel => (Boundary::PixelIn, Some(Boundary::PixelOut)),
+        Stage::Compute => (Boundary::ComputeIn, None),
+        stage => {
+            diagnostics.error(function.span, format!("{} shaders are not supported", stage.name()));
+            return EntryLayout::default();
+        }
+    };
+    let mut flattener =
+        Flattener { layout, program, names, options, diagnostics, entry: EntryLayout::default() };
+    if program.types[function.result] != Type::Void {
+        let (ty, annotations) = (function.result, &function.result_annotations);
+        let result = Declaration { name: None, ty, span: function.span, annotations };
+        flattener.entry.result.writes = flattener.variable(result, output);
+    }
+    for parameter in &function.parameters {
+        let local = &program.locals[parameter.local];
+        let (ty, annotations) = (local.ty, &parameter.annotations);
+        let declaration = Declaration { name: Some(local.name), ty, span: local.span, annotations };
+        let mut variable = StageVariable::default();
+        if !uniforms::is_uniform(program, parameter) {
+            if parameter.direction != Direction::Out {
+                variable.reads = flattener.variable(declaration, Some(input));
+            }
+            if parameter.direction != Direction::In {
+                variable.writes = flattener.variable(declaration, output);
+            }
+        }
+        flattener.entry.parameters.push(variable);
+    }
+
+    let flattened = flattener.entry;
+    for (boundary, elements) in [(Some(input), &flattened.inputs), (output, &flattened.outputs)] {
+        let Some(boundary) = boundary else { continue };
+        semantics::resolve(&mut layout.elements, elements, boundary, options, diagnostics);
+        if options.vulkan().is_none() && !diagnostics.has_errors() {
+            packing::pack(&mut layout.elements, elements, boundary, diagnostics);
+        }
+    }
+    flattened
+}
+
+/// A parameter or field; without a name, the result.
+#[derive(Clone, Copy)]
+struct Declaration<'a> {
+    name: Option<Symbol>,
+    ty: TypeId,
+    span: Span,
+    annotations: &'a Annotations,
+}
+
+/// What a declaration takes from those that enclose it.
+#[derive(Clone, Copy, Default)]
+struct Inherited {
+    /// The outermost semantic, and how many fields deep it is written.
+    semantic: Option<(Symbol, Span, usize)>,
+    modifiers: Modifiers,
+}
+
+/// The progress through one parameter. Paths name fields but not array elements, because all the
+/// elements of an array share the rows of one signature element.
+struct Walk {
+    boundary: Boundary,
+    path: Vec<u32>,
+    elements: FxHashMap<Vec<u32>, ElementId>,
+    /// How many indices the semantic at each path has given out.
+    indices_used: FxHashMap<Vec<u32>, u32>,
+    slots: Vec<Slot>,
+}
+
+struct Flattener<'a> {
+    layout: &'a mut Layout,
+    program: &'a Program,
+    names: &'a Interner,
+    options: &'a Options,
+    diagnostics: &'a mut Diagnostics,
+    entry: EntryLayout,
+}
+
+impl<'a> Flattener<'a> {
+    fn variable(&mut self, declaration: Declaration<'a>, boundary: Option<Boundary>) -> Vec<Slot> {
+        let Some(boundary) = boundary else {
+            self.fail(declaration, "is an output, but a compute shader has none");
+            return Vec::new();
+        };
+        let mut walk = Walk {
+            boundary,
+            path: Vec::new(),
+            elements: FxHashMap::default(),
+            indices_used: FxHashMap::default(),
+            slots: Vec::new(),
+        };
+        self.declaration(declaration, Inherited::default(), &mut walk);
+        walk.slots
+    }
+
+    fn fail(&mut self, declaration: Declaration, problem: &str) -> Option<()> {
+        let message = match declaration.name {
+            Some(name) => format!("'{}' {problem}", &self.names[name]),
+            None => format!("the entry point's return value {problem}"),
+        };
+        self.diagnostics.error(declaration.span, message);
+        None
+    }
+
+    fn declaration(
+        &mut self,
+        declaration: Declaration<'a>,
+        mut inherited: Inherited,
+        walk: &mut Walk,
+    ) -> Option<()> {
+        let own = declaration.annotations;
+        let own_semantic = own.semantic.map(|(name, span)| (name, span, walk.path.len()));
+        inherited.semantic = inherited.semantic.or(own_semantic);
+        if own.modifiers.intersects(INTERPOLATION) {
+            inherited.modifiers -= INTERPOLATION;
+        }
+        inherited.modifiers |= own.modifiers;
+        self.value(declaration, declaration.ty, inherited, walk)
+    }
+
+    /// Walks the part of a declaration that has type `ty`.
+    fn value(
+        &mut self,
+        declaration: Declaration<'a>,
+        ty: TypeId,
+        inherited: Inherited,
+        walk: &mut Walk,
+    ) -> Option<()> {
+        let types = &self.program.types;
+        let (scalar, rows, columns, by_column) = match types[ty] {
+            Type::Array(element, Some(count)) => {
+                let mut elements = 0..count.min(MAX_SLOTS as u32 + 1);
+                return elements
+                    .try_for_each(|_| self.value(declaration, element, inherited, walk));
+            }
+            Type::Struct(id) => {
+                let mut outcome = Some(());
+                for (index, field) in (0..).zip(&types.structs[id].fields) {
+                    let (ty, span, annotations) = (field.ty, field.span, &field.annotations);
+                    let field = Declaration { name: Some(field.name), ty, span, annotations };
+                    walk.path.push(index);
+                    outcome = outcome.and(self.declaration(field, inherited, walk));
+                    walk.path.pop();
+                }
+                return outcome;
+            }
+            Type::Scalar(scalar) => (scalar, 1, 1, false),
+            Type::Enum(id) => (types.enums[id].underlying, 1, 1, false),
+            Type::Vector(scalar, length @ ..=4) => (scalar, 1, length as u8, false),
+            Type::Matrix(matrix) => match (matrix.orientation, self.options.vulkan()) {
+                (Orientation::ColumnMajor, None) => {
+                    (matrix.scalar, matrix.columns, matrix.rows, true)
+                }
+                _ => (matrix.scalar, matrix.rows, matrix.columns, false),
+            },
+            _ => return self.fail(declaration, "has a type that cannot pass between stages"),
+        };
+        if walk.slots.len() == MAX_SLOTS {
+            return self.fail(declaration, "is too large to pass between stages");
+        }
+        self.leaf(declaration, inherited, (scalar, rows, columns, by_column), walk)
+    }
+
+    fn leaf(
+        &mut self,
+        declaration: Declaration,
+        inherited: Inherited,
+        (scalar, rows, columns, by_column): (Scalar, u8, u8, bool),
+        walk: &mut Walk,
+    ) -> Option<()> {
+        let for_vulkan = self.options.vulkan().is_some();
+        let vulkan = declaration.annotations.vulkan.as_ref().filter(|_| for_vulkan);
+        let builtin = vulkan.and_then(|vulkan| vulkan.builtin);
+        let stand_in = builtin.map(|(name, span)| (name, span, walk.path.len()));
+        let Some((semantic, span, depth)) = inherited.semantic.or(stand_in) else {
+            let problem = format!("needs a semantic, as {}", walk.boundary.description());
+            return self.fail(declaration, &problem);
+        };
+        let (semantic, first_index) = split_semantic(&self.names[semantic]);
+        let used = walk.indices_used.entry(walk.path[..depth].to_vec()).or_default();
+        let first_index = first_index.saturating_add(*used);
+        *used += u32::from(rows);
+
+        let system_value = SystemValue::from_name(semantic);
+        // In Direct3D each render target is an element of its own.
+        if system_value == Some(SystemValue::Target) && !for_vulkan {
+            walk.elements.remove(&walk.path);
+        }
+        let is_output = walk.boundary.is_output();
+        let element = *walk.elements.entry(walk.path.clone()).or_insert_with(|| {
+            let modifiers = inherited.modifiers;
+            let id = self.layout.elements.push(SignatureElement {
+                semantic: semantic.into(),
+                indices: Vec::new(),
+                system_value,
+                span,
+                is_output,
+                ty: declaration.ty,
+                scalar,
+                rows: 0,
+                columns,
+                annotations: Annotations { modifiers, ..declaration.annotations.clone() },
+                role: Role::Arbitrary,
+                interpolation: Interpolation::Undefined,
+                register: None,
+            });
+            if is_output { &mut self.entry.outputs } else { &mut self.entry.inputs }.push(id);
+            id
+        });
+        let table = &mut self.layout.elements[element];
+        walk.slots.push(Slot { element, row: table.rows, by_column });
+        table.rows += u32::from(rows);
+        table.indices.extend((0..rows).map(|row| first_index.saturating_add(row.into())));
+        Some(())
+    }
+}
+
+/// Splits `TEXCOORD3` into its name and index.
+fn split_semantic(semantic: &str) -> (&str, u32) {
+    let name = semantic.trim_end_matches(|c: char| c.is_ascii_digit());
+    (name, semantic[name.len()..].parse().unwrap_or(0))
+}

@@ -1,0 +1,147 @@
+//! Packs a Direct3D signature into registers of four components.
+//!
+//! Each element takes the first place that fits, so a signature that is a prefix of another is
+//! packed as that one begins, and stages link.
+
+use super::system_values::Boundary;
+use super::{ElementId, Interpolation, Role, SignatureElement, SignatureRegister};
+use crate::{Arena, Diagnostics};
+
+const REGISTERS: usize = 32;
+const CLIP_AND_CULL_REGISTERS: usize = 2;
+
+pub(super) fn pack(
+    elements: &mut Arena<SignatureElement>,
+    signature: &[ElementId],
+    boundary: Boundary,
+    diagnostics: &mut Diagnostics,
+) {
+    let mut packer = Packer::default();
+    let mut next_row = 0;
+    for &id in signature {
+        let element = &mut elements[id];
+        if matches!(element.role, Role::Unpacked | Role::Intrinsic) {
+            continue;
+        }
+        let whole_row = |row: u32| SignatureRegister { row, column: 0 };
+        element.register = match boundary {
+            Boundary::PixelOut => Some(whole_row(element.indices[0])),
+            Boundary::VertexIn => {
+                next_row += element.rows;
+                (next_row as usize <= REGISTERS).then(|| whole_row(next_row - element.rows))
+            }
+            _ => packer.pack(Request::of(element)),
+        };
+        if element.register.is_none() {
+            let room = match element.role {
+                Role::ClipOrCull => "clip and cull distances share 2",
+                _ => "a signature has 32",
+            };
+            let name = &element.semantic;
+            let message = format!("'{name}' does not fit: {room} registers of four components");
+            return diagnostics.error(element.span, message);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Request {
+    rows: usize,
+    columns: usize,
+    role: Role,
+    /// What everything in one register must agree on: interpolation and component size.
+    format: (Interpolation, u32),
+}
+
+impl Request {
+    fn of(element: &SignatureElement) -> Self {
+        Self {
+            rows: element.rows as usize,
+            columns: element.columns.into(),
+            role: element.role,
+            format: (element.interpolation, element.scalar.size()),
+        }
+    }
+
+    /// Within a register, elements go from left to right in this order.
+    fn rank(self) -> u8 {
+        match self.role {
+            Role::Arbitrary => 0,
+            Role::Generated => 2,
+            _ => 1,
+        }
+    }
+
+    fn forbids_indexing(self) -> bool {
+        matches!(self.role, Role::System | Role::Generated)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Register {
+    /// The rank of what is in each component.
+    components: [Option<u8>; 4],
+    format: Option<(Interpolation, u32)>,
+    /// It holds part of an element of several rows.
+    is_indexed: bool,
+    forbids_indexing: bool,
+}
+
+impl Register {
+    fn accepts(&self, request: Request, column: usize) -> bool {
+        let (before, rest) = self.components.split_at(column);
+        let (wanted, after) = rest.split_at(request.columns);
+        self.format.is_none_or(|format| format == request.format)
+            && !(self.is_indexed && request.forbids_indexing())
+            && !(self.forbids_indexing && request.rows > 1)
+            && wanted.iter().all(Option::is_none)
+            && before.iter().flatten().all(|&rank| rank <= request.rank())
+            && after.iter().flatten().all(|&rank| rank >= request.rank())
+    }
+}
+
+/// Takes the first place in `registers` that fits, as a row and a column.
+fn claim(registers: &mut [Register], request: Request) -> Option<(usize, usize)> {
+    let (row, column) = registers.windows(request.rows).enumerate().find_map(|(row, window)| {
+        let fits = |&column: &usize| window.iter().all(|r| r.accepts(request, column));
+        Some((row, (0..=4 - request.columns).find(fits)?))
+    })?;
+    for register in &mut registers[row..row + request.rows] {
+        register.components[column..column + request.columns].fill(Some(request.rank()));
+        register.format = Some(request.format);
+        register.is_indexed |= request.rows > 1;
+        register.forbids_indexing |= request.forbids_indexing();
+    }
+    Some((row, column))
+}
+
+#[derive(Default)]
+struct Packer {
+    registers: [Register; REGISTERS],
+    /// Clip and cull distances are packed among themselves, into whole registers.
+    distances: [Register; CLIP_AND_CULL_REGISTERS],
+    /// The registers set aside for them so far.
+    distance_rows: Vec<usize>,
+}
+
+impl Packer {
+    fn pack(&mut self, request: Request) -> Option<SignatureRegister> {
+        let (row, column) = match request.role {
+            Role::ClipOrCull => self.pack_distance(request)?,
+            _ => claim(&mut self.registers, request)?,
+        };
+        Some(SignatureRegister { row: row as u32, column: column as u8 })
+    }
+
+    fn pack_distance(&mut self, request: Request) -> Option<(usize, usize)> {
+        let (row, column) = claim(&mut self.distances, request)?;
+        let rows = (row + request.rows).saturating_sub(self.distance_rows.len());
+        if rows > 0 {
+            let (first, _) = claim(&mut self.registers, Request { rows, columns: 4, ..request })?;
+            self.distance_rows.extend(first..first + rows);
+        }
+        let first = self.distance_rows[row];
+        let is_contiguous = self.distance_rows[row + request.rows - 1] == first + request.rows - 1;
+        is_contiguous.then_some((first, column))
+    }
+}

@@ -1,0 +1,119 @@
+//! Gives each resource in use its Direct3D register.
+
+use std::ops::RangeInclusive;
+
+use super::{Binding, Layout, Origin, Resource, ResourceId};
+use crate::program::{RegisterClass, ResourceKind};
+use crate::{Diagnostic, Diagnostics};
+
+const MAX_CONSTANT_BUFFER_SIZE: u32 = 65536;
+const MAX_STRUCTURE_STRIDE: u32 = 2048;
+
+/// The registers that a resource holds.
+struct Claim {
+    owner: ResourceId,
+    class: RegisterClass,
+    space: u32,
+    slots: RangeInclusive<u32>,
+}
+
+impl RegisterClass {
+    pub fn letter(self) -> char {
+        match self {
+            RegisterClass::ShaderResource => 't',
+            RegisterClass::UnorderedAccess => 'u',
+            RegisterClass::ConstantBuffer => 'b',
+            RegisterClass::Sampler => 's',
+        }
+    }
+}
+
+impl Resource {
+    /// The register and the space that the source gives it.
+    pub fn declared_register(&self) -> (Option<u32>, Option<u32>) {
+        let applies = |slot: Option<_>| slot.is_none_or(|(class, _)| class == self.ty.class());
+        let register = self.annotations.registers.iter().find(|register| applies(register.slot));
+        register.map_or((None, None), |r| (r.slot.map(|(_, slot)| slot), r.space))
+    }
+
+    /// The registers that it takes if it starts at `first`.
+    pub fn slots_from(&self, first: u32) -> RangeInclusive<u32> {
+        first..=self.count().map_or(u32::MAX, |count| first.saturating_add(count.max(1) - 1))
+    }
+}
+
+/// As in DXC, an unused resource reserves nothing, and the rest fill the first gap that fits.
+pub(super) fn assign(
+    layout: &mut Layout,
+    used: &dyn Fn(ResourceId) -> bool,
+    default_space: u32,
+    diagnostics: &mut Diagnostics,
+) {
+    let used = || layout.resources.iter().filter(|(id, _)| used(*id));
+    used().for_each(|(_, resource)| check_size(layout, resource, diagnostics));
+
+    let mut to_bind: Vec<_> = used().filter(|(_, r)| r.origin != Origin::Heap).collect();
+    to_bind.sort_by_key(|(_, resource)| resource.declared_register().0.is_none());
+    let mut claims: Vec<Claim> = Vec::new();
+    for (owner, resource) in to_bind {
+        let class = resource.ty.class();
+        let (slot, space) = resource.declared_register();
+        let space = space.unwrap_or(if slot.is_some() { 0 } else { default_space });
+        let rivals = || claims.iter().filter(|claim| (claim.class, claim.space) == (class, space));
+        let conflict = |first: u32| {
+            let last = *resource.slots_from(first).end();
+            rivals().find(|rival| *rival.slots.start() <= last && first <= *rival.slots.end())
+        };
+        let after_rivals = rivals().filter_map(|rival| rival.slots.end().checked_add(1));
+        let first_gap = || after_rivals.chain([0]).filter(|&first| conflict(first).is_none()).min();
+        let Some(first) = slot.or_else(first_gap) else {
+            let (name, letter) = (&resource.name, class.letter());
+            let message = format!("no '{letter}' register is left for '{name}' in space {space}");
+            let note = "an unbounded array takes all the registers after its first; \
+                        give it a space of its own";
+            let culprit = rivals().max_by_key(|rival| rival.slots.end()).map_or(owner, |r| r.owner);
+            let error = Diagnostic::error(resource.span, message);
+            diagnostics.report(error.with_note(layout.resources[culprit].span, note));
+            continue;
+        };
+        if let Some(rival) = conflict(first) {
+            diagnostics.report(overlap(resource, first, &layout.resources[rival.owner], rival));
+        }
+        claims.push(Claim { owner, class, space, slots: resource.slots_from(first) });
+    }
+    for claim in claims {
+        let binding = Binding { slot: *claim.slots.start(), space: claim.space };
+        layout.resources[claim.owner].binding = Some(binding);
+    }
+}
+
+fn overlap(resource: &Resource, first: u32, rival: &Resource, claim: &Claim) -> Diagnostic {
+    let letter = claim.class.letter();
+    let message = format!(
+        "resource '{}' at register {letter}{first} overlaps '{}' in space {}",
+        resource.name, rival.name, claim.space
+    );
+    let held = match (*claim.slots.start(), *claim.slots.end()) {
+        (start, u32::MAX) => format!("every register from {letter}{start} on"),
+        (start, end) if start == end => format!("{letter}{start}"),
+        (start, end) => format!("{letter}{start} to {letter}{end}"),
+    };
+    Diagnostic::error(resource.span, message)
+        .with_note(rival.span, format!("'{}' takes {held}", rival.name))
+}
+
+fn check_size(layout: &Layout, resource: &Resource, diagnostics: &mut Diagnostics) {
+    let Some(contents) = resource.contents else { return };
+    let (what, size, limit) = match resource.ty.kind {
+        ResourceKind::ConstantBuffer => {
+            ("constant buffer", layout.types[contents].size, MAX_CONSTANT_BUFFER_SIZE)
+        }
+        ResourceKind::TextureBuffer => return,
+        _ => ("an element of", resource.stride, MAX_STRUCTURE_STRIDE),
+    };
+    if size > limit {
+        let name = &resource.name;
+        let message = format!("{what} '{name}' takes {size} bytes; the limit is {limit}");
+        diagnostics.error(resource.span, message);
+    }
+}

@@ -1,0 +1,252 @@
+//! Gathers what the application supplies into resources and constant buffers.
+
+use super::rules::{Container, Declared};
+use super::{Layout, Origin, Resource, ResourceId, Shape, Uniform, UniformVariable};
+use crate::program::{
+    Annotations, Modifiers, Object, Parameter, Program, ResourceKind, ResourceType, Storage, Type,
+    TypeId,
+};
+use crate::{Diagnostic, Diagnostics, Interner, Span, Symbol};
+
+pub(super) fn collect(
+    layout: &mut Layout,
+    program: &Program,
+    names: &mut Interner,
+    diagnostics: &mut Diagnostics,
+) {
+    let mut collector = Collector { layout, program, names, diagnostics, blocks: Vec::new() };
+    collector.globals();
+    collector.parameters();
+    for block in std::mem::take(&mut collector.blocks) {
+        collector.lay_out(block);
+    }
+}
+
+/// Whether the application sets this parameter of an entry point, and not the pipeline.
+pub(super) fn is_uniform(program: &Program, parameter: &Parameter) -> bool {
+    let annotations = &parameter.annotations;
+    let ty = program.types.innermost(program.locals[parameter.local].ty);
+    matches!(program.types[ty], Type::Object(Object::Resource(_)))
+        || annotations.modifiers.contains(Modifiers::UNIFORM) && annotations.semantic.is_none()
+}
+
+#[derive(Clone, Copy)]
+struct Variable<'a> {
+    key: UniformVariable,
+    name: Symbol,
+    ty: TypeId,
+    span: Span,
+    annotations: &'a Annotations,
+}
+
+/// A constant buffer whose members are still being gathered.
+struct Block<'a> {
+    resource: ResourceId,
+    members: Vec<Variable<'a>>,
+}
+
+struct Collector<'a> {
+    layout: &'a mut Layout,
+    program: &'a Program,
+    names: &'a mut Interner,
+    diagnostics: &'a mut Diagnostics,
+    blocks: Vec<Block<'a>>,
+}
+
+impl<'a> Collector<'a> {
+    fn globals(&mut self) {
+        let program = self.program;
+        let is_loose = |global: &&crate::program::Global| {
+            global.storage == Storage::Uniform(None)
+                && has_numbers(program, global.ty)
+                && !is_own_block(&global.annotations, self.layout.types.for_vulkan)
+        };
+        // Direct3D puts `$Globals` first; Vulkan puts it where its first member is.
+        let first_loose = program.globals.values().find(is_loose);
+        let mut loose = first_loose
+            .filter(|_| !self.layout.types.for_vulkan)
+            .map(|first| self.implicit_block("$Globals", first.span));
+
+        let mut declared = Vec::new();
+        for (id, global) in program.globals.iter() {
+            self.declare_blocks(&mut declared, id.index());
+            let Storage::Uniform(buffer) = global.storage else { continue };
+            let (name, ty, span, annotations) =
+                (global.name, global.ty, global.span, &global.annotations);
+            let variable =
+                Variable { key: UniformVariable::Global(id), name, ty, span, annotations };
+            let block = match buffer {
+                _ if !has_numbers(program, ty) => None,
+                Some(buffer) => Some(declared[buffer.index()]),
+                None if is_own_block(annotations, self.layout.types.for_vulkan) => {
+                    let name = self.names[name].to_owned();
+                    Some(self.block(name, span, ResourceKind::ConstantBuffer, annotations))
+                }
+                None => Some(*loose.get_or_insert_with(|| self.implicit_block("$Globals", span))),
+            };
+            self.variable(variable, block);
+        }
+        self.declare_blocks(&mut declared, usize::MAX);
+    }
+
+    /// Starts the `cbuffer`s and `tbuffer`s that come before the global at `position`.
+    fn declare_blocks(&mut self, declared: &mut Vec<usize>, position: usize) {
+        let rest = self.program.buffers.values().skip(declared.len());
+        for buffer in rest.take_while(|buffer| buffer.position as usize <= position) {
+            let kind = match buffer.is_texture_buffer {
+                true => ResourceKind::TextureBuffer,
+                false => ResourceKind::ConstantBuffer,
+            };
+            let name = self.names[buffer.name].to_owned();
+            declared.push(self.block(name, buffer.span, kind, &buffer.annotations));
+        }
+    }
+
+    fn parameters(&mut self) {
+        let program = self.program;
+        let mut shared = None;
+        let functions = program.entry_points.iter().map(|entry| &program.functions[entry.function]);
+        let parameters = functions.flat_map(|function| &function.parameters);
+        for parameter in parameters.filter(|parameter| is_uniform(program, parameter)) {
+            let local = &program.locals[parameter.local];
+            let (name, ty, span) = (local.name, local.ty, local.span);
+            let block = has_numbers(program, ty)
+                .then(|| *shared.get_or_insert_with(|| self.implicit_block("$Params", span)));
+            let key = UniformVariable::Parameter(parameter.local);
+            let annotations = &parameter.annotations;
+            self.variable(Variable { key, name, ty, span, annotations }, block);
+        }
+    }
+
+    fn implicit_block(&mut self, name: &str, span: Span) -> usize {
+        self.block(name.into(), span, ResourceKind::ConstantBuffer, &Annotations::default())
+    }
+
+    fn block(
+        &mut self,
+        name: String,
+        span: Span,
+        kind: ResourceKind,
+        annotations: &Annotations,
+    ) -> usize {
+        let ty = ResourceType::plain(kind);
+        let resource = Resource::new(name, span, ty, Origin::Block, annotations.clone());
+        let resource = self.layout.add_resource(&self.program.types, resource);
+        self.blocks.push(Block { resource, members: Vec::new() });
+        self.blocks.len() - 1
+    }
+
+    fn variable(&mut self, variable: Variable<'a>, block: Option<usize>) {
+        let member = block.map(|block| {
+            let block = &mut self.blocks[block];
+            block.members.push(variable);
+            (block.resource, block.members.len() as u32 - 1)
+        });
+        let mut resources = Vec::new();
+        if self.program.types.contains_object(variable.ty) {
+            let name = self.names[variable.name].to_owned();
+            let mut annotations = variable.annotations.clone();
+            self.resources(variable.ty, name, &[], variable.span, &mut annotations, &mut resources);
+        }
+        self.layout.uniforms.insert(variable.key, Uniform { member, resources });
+    }
+
+    /// Adds the resources in a type. Each moves the register of its class in `annotations` on.
+    fn resources(
+        &mut self,
+        ty: TypeId,
+        name: String,
+        dimensions: &[Option<u32>],
+        span: Span,
+        annotations: &mut Annotations,
+        found: &mut Vec<ResourceId>,
+    ) {
+        let types = &self.program.types;
+        match types[ty] {
+            Type::Array(element, size) => {
+                let dimensions = [dimensions, &[size]].concat();
+                self.resources(element, name, &dimensions, span, annotations, found);
+            }
+            Type::Struct(id) => {
+                for field in &types.structs[id].fields {
+                    let name = format!("{name}.{}", &self.names[field.name]);
+                    let enclosing = annotations.modifiers;
+                    annotations.modifiers |= field.annotations.modifiers;
+                    self.resources(field.ty, name, dimensions, span, annotations, found);
+                    annotations.modifiers = enclosing;
+                }
+            }
+            Type::Object(Object::Resource(ty)) => {
+                let mut resource =
+                    Resource::new(name, span, ty, Origin::Variable, annotations.clone());
+                resource.dimensions = dimensions.to_vec();
+                for (class, slot) in annotations.registers.iter_mut().flat_map(|r| &mut r.slot) {
+                    if *class == ty.class() {
+                        *slot = slot.saturating_add(resource.count().unwrap_or(1));
+                    }
+                }
+                found.push(self.layout.add_resource(types, resource));
+            }
+            _ => {}
+        }
+    }
+
+    fn lay_out(&mut self, block: Block) {
+        let resource = &self.layout.resources[block.resource];
+        let rules = self.layout.rules_of(resource);
+        let name = self.names.intern(&resource.name);
+        let types = &mut self.layout.types;
+        let declare = |member: &Variable| Declared {
+            name: member.name,
+            ty: member.ty,
+            layout: types.of(&self.program.types, member.ty, rules),
+            offset: types
+                .vulkan_offset(member.annotations)
+                .or(member.annotations.pack_offset.map(|(offset, _)| offset)),
+        };
+        let members: Vec<_> = block.members.iter().map(declare).collect();
+        let contents = types.structure(name, &members, rules, Container::Buffer);
+        let contents = types.layouts.push(contents);
+        self.layout.resources[block.resource].contents = Some(contents);
+        self.check_offsets(&block.members, &members);
+    }
+
+    fn check_offsets(&mut self, variables: &[Variable], members: &[Declared]) {
+        let mut placed = Vec::new();
+        for (variable, member) in variables.iter().zip(members) {
+            let Some((offset, span)) = variable.annotations.pack_offset else { continue };
+            let layout = &self.layout.types[member.layout];
+            let name = &self.names[variable.name];
+            let is_aggregate = !matches!(layout.shape, Shape::Scalar(_) | Shape::Vector(..));
+            if super::Rules::Legacy.place(offset, layout) != offset && !self.layout.types.for_vulkan
+            {
+                let problem = match is_aggregate {
+                    true => "must start at the first component of a register",
+                    false => "is misaligned, or would cross the boundary of a register",
+                };
+                self.diagnostics.error(span, format!("'{name}' {problem} at this offset"));
+            }
+            placed.push((offset, offset.saturating_add(layout.size), name, span));
+        }
+        placed.sort_by_key(|&(offset, ..)| offset);
+        for [(_, end, first, first_span), (start, _, second, span)] in placed.array_windows() {
+            if start < end {
+                let message = format!("'{second}' overlaps '{first}' at byte offset {start}");
+                let note = format!("'{first}' is placed here, and ends at byte offset {end}");
+                self.diagnostics
+                    .report(Diagnostic::error(*span, message).with_note(*first_span, note));
+            }
+        }
+    }
+}
+
+/// Whether a variable of this type takes a place in a constant buffer.
+fn has_numbers(program: &Program, ty: TypeId) -> bool {
+    !matches!(program.types[program.types.innermost(ty)], Type::Object(_) | Type::String)
+}
+
+/// Whether a loose variable is a buffer of its own, as a push constant is.
+fn is_own_block(annotations: &Annotations, for_vulkan: bool) -> bool {
+    let vulkan = annotations.vulkan.as_ref().filter(|_| for_vulkan);
+    vulkan.is_some_and(|vulkan| vulkan.push_constant || vulkan.shader_record)
+}
