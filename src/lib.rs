@@ -1,1 +1,53 @@
 //! An HLSL compiler for Direct3D 12 (DXIL) and Vulkan (SPIR-V).
+//!
+//! ```
+//! use hlslc::{MemoryFiles, Options, Source, Target};
+//!
+//! let headers = MemoryFiles::new().with("color.hlsli", "#define RED float4(1, 0, 0, 1)");
+//! let source = Source::new(
+//!     "flat.hlsl",
+//!     "#include \"color.hlsli\"
+//!      float4 main() : SV_Target { return RED; }",
+//! );
+//! let options = Options::new("ps_6_0")?.target(Target::Spirv);
+//!
+//! let output = hlslc::compile(&source, &options, &headers);
+//! for diagnostic in output.diagnostics() {
+//!     eprint!("{diagnostic}");
+//! }
+//! assert!(output.succeeded() && !output.object().is_empty());
+//! # Ok::<(), hlslc::OptionError>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod command_line;
+mod diagnostic;
+mod files;
+mod options;
+mod output;
+mod pipeline;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+pub use command_line::{CommandLine, Destination};
+pub use diagnostic::{Diagnostic, Format, Location, Note, Severity};
+pub use files::{DiskFiles, Files, MemoryFiles, Source};
+pub use options::{Emit, OptionError, Options, Target};
+pub use output::Output;
+
+/// The stages recurse as deeply as their limits on nesting allow. Untouched pages cost nothing.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Compiles one shader or library. Any number of threads may do so at once.
+///
+/// Every failure, a fault in the compiler included, is a [`Diagnostic`] in the result.
+pub fn compile(source: &Source, options: &Options, files: &dyn Files) -> Output {
+    let run = AssertUnwindSafe(|| pipeline::run(source, options, files));
+    stacker::maybe_grow(STACK_BYTES, STACK_BYTES, || catch_unwind(run)).unwrap_or_else(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause");
+        let message = format!("internal compiler error on '{}': {cause}", source.path());
+        Output { diagnostics: vec![Diagnostic::new(Severity::Error, message)], ..Output::default() }
+    })
+}

@@ -196,7 +196,6 @@ impl Preprocessor<'_> {
             );
             let error = Diagnostic::error(name.span, message);
             self.diagnostics.report(error.with_note(definition.name.span, "it is defined here"));
-            self.output.complete = false;
             return false;
         }
         true

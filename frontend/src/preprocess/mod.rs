@@ -27,8 +27,13 @@ pub struct Preprocessed {
     pub warning_pragmas: Vec<(Span, Pragma)>,
     /// The text and definition of the macro that `-rootsig-define` names.
     pub root_signature: Option<(String, Span)>,
-    /// False if an error, such as a missing include, cut the tokens short.
-    pub complete: bool,
+}
+
+impl Preprocessed {
+    /// The paths of the files read after the main one and the predefinitions.
+    pub fn included_files(&self) -> impl Iterator<Item = &str> {
+        self.sources.files.values().skip(2).map(|file| file.path.as_str())
+    }
 }
 
 pub fn preprocess(
@@ -46,7 +51,8 @@ pub fn preprocess(
         diagnostics,
         includes: include::Includes::new(files),
         expander: expand::Expander::default(),
-        output: Preprocessed { complete: true, ..Preprocessed::default() },
+        output: Preprocessed::default(),
+        abandoned: false,
     };
     preprocessor.open_main_file(path, text);
     preprocessor.run();
@@ -61,6 +67,7 @@ struct Preprocessor<'a> {
     includes: include::Includes<'a>,
     expander: expand::Expander,
     output: Preprocessed,
+    abandoned: bool,
 }
 
 impl Preprocessor<'_> {
@@ -112,7 +119,7 @@ impl Preprocessor<'_> {
 
     /// Reports an error after which the rest of the input would only mislead, and drops that rest.
     fn abandon(&mut self, span: Span, message: impl Into<String>) {
-        if std::mem::take(&mut self.output.complete) {
+        if !std::mem::replace(&mut self.abandoned, true) {
             self.diagnostics.error(span, message);
         }
         self.includes.open.clear();
@@ -122,7 +129,7 @@ impl Preprocessor<'_> {
     fn macro_text(&mut self, name: &str) -> Option<(String, Span)> {
         let symbol = self.names.intern(name);
         let Some(definition) = self.macros.get(symbol) else {
-            if self.output.complete {
+            if !self.abandoned {
                 let message = format!("the root signature macro '{name}' is not defined");
                 self.diagnostics.error(self.includes.end, message);
             }

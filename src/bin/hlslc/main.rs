@@ -1,0 +1,108 @@
+//! The `hlslc` command.
+
+mod products;
+mod verify;
+
+use std::io::{self, IsTerminal, Read};
+use std::process::ExitCode;
+
+use hlslc::{CommandLine, Destination, Diagnostic, DiskFiles, Format, Output, Severity, Source};
+
+fn main() -> ExitCode {
+    let parsed = arguments().and_then(|list| CommandLine::parse(list).map_err(|it| it.to_string()));
+    let format = parsed.as_ref().ok().and_then(|line| line.diagnostic_format);
+    let format = format.unwrap_or_else(default_format);
+    match parsed.and_then(|line| run(&line, format)) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(message) => {
+            products::report(&Diagnostic::new(Severity::Error, message).render(format));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// The process's arguments, with each `@file` replaced by the words in that file.
+fn arguments() -> Result<Vec<String>, String> {
+    let mut arguments = Vec::new();
+    for argument in std::env::args_os().skip(1) {
+        let argument = argument.into_string().map_err(|it| format!("{it:?} is not UTF-8"))?;
+        match argument.strip_prefix('@') {
+            Some(path) => arguments.extend(words(read(path)?.text())),
+            None => arguments.push(argument),
+        }
+    }
+    Ok(arguments)
+}
+
+/// Splits at white space outside double quotes.
+fn words(text: &str) -> Vec<String> {
+    let mut quoted = false;
+    let separates = |character: char| {
+        quoted ^= character == '"';
+        !quoted && character.is_whitespace()
+    };
+    text.split(separates).map(|word| word.replace('"', "")).collect()
+}
+
+fn default_format() -> Format {
+    let colored = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+    if colored { Format::ClangInColor } else { Format::Clang }
+}
+
+fn read(path: &str) -> Result<Source, String> {
+    let source = if path == "-" {
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes).map(|_| Source::new("<stdin>", bytes))
+    } else {
+        std::fs::read(path).map(|bytes| Source::new(path, bytes))
+    };
+    source.map_err(|error| format!("cannot read '{path}': {error}"))
+}
+
+/// Tells whether the compile succeeded.
+fn run(line: &CommandLine, format: Format) -> Result<bool, String> {
+    if let Some(message) = &line.message {
+        return products::write("-", message.as_bytes()).map(|()| true);
+    }
+    let source = read(&line.input)?;
+    let output = hlslc::compile(&source, &line.options, &DiskFiles);
+    if line.verify {
+        let mismatches = verify::mismatches(&source, &output)?;
+        products::report(&mismatches);
+        return Ok(mismatches.is_empty());
+    }
+    match line.output(Destination::Diagnostics) {
+        Some(path) => {
+            let format = line.diagnostic_format.unwrap_or_default();
+            products::write(path, diagnostics(&output, line.error_limit, format).as_bytes())?;
+        }
+        None => products::report(&diagnostics(&output, line.error_limit, format)),
+    }
+    if line.list_includes {
+        output.included_files().for_each(|path| products::report(&format!("; {path}\n")));
+    }
+    if line.report_time {
+        for (stage, time) in output.timings() {
+            products::report(&format!("{:9.3} ms  {stage}\n", time.as_secs_f64() * 1e3));
+        }
+    }
+    if output.succeeded() {
+        products::write_all(line, &output)?;
+    }
+    Ok(output.succeeded())
+}
+
+fn diagnostics(output: &Output, error_limit: usize, format: Format) -> String {
+    let mut text = String::new();
+    let mut errors = 0;
+    for diagnostic in output.diagnostics() {
+        errors += usize::from(diagnostic.severity() == Severity::Error);
+        if error_limit != 0 && errors > error_limit {
+            let message = "there are more errors; -ferror-limit=0 prints them all";
+            return text + &Diagnostic::new(Severity::Note, message).render(format);
+        }
+        text += &diagnostic.render(format);
+    }
+    text
+}

@@ -1,0 +1,69 @@
+//! Writes what a compile has produced.
+
+use std::borrow::Cow;
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use hlslc::{CommandLine, Destination, Output};
+
+/// Prints to standard error. If that is closed, there is nobody to tell.
+pub fn report(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
+}
+
+pub fn write_all(line: &CommandLine, output: &Output) -> Result<(), String> {
+    for (destination, path) in &line.outputs {
+        let bytes: Cow<[u8]> = match destination {
+            Destination::Object => output.object().into(),
+            Destination::Text => output.text().as_bytes().into(),
+            Destination::Header => {
+                header(&line.header_variable, output.object()).into_bytes().into()
+            }
+            Destination::Dependencies => make_rule(line, output).into_bytes().into(),
+            _ => continue,
+        };
+        write(path, &bytes)?;
+    }
+    Ok(())
+}
+
+pub fn write(path: &str, bytes: &[u8]) -> Result<(), String> {
+    let written = match path {
+        "-" => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
+        _ => replace(Path::new(path), bytes),
+    };
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write '{path}': {error}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Renames a finished file into place, so that no failure leaves half of one.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A device or a pipe cannot be replaced, and a link should keep pointing where it does.
+    let path = match path.metadata() {
+        Ok(metadata) if !metadata.is_file() => return fs::write(path, bytes),
+        Ok(_) if path.is_symlink() => path.canonicalize()?,
+        _ => path.into(),
+    };
+    let temporary = path.with_added_extension(format!("{}.tmp", std::process::id()));
+    let written = fs::write(&temporary, bytes).and_then(|()| fs::rename(&temporary, path));
+    written.inspect_err(|_| _ = fs::remove_file(&temporary))
+}
+
+fn header(variable: &str, object: &[u8]) -> String {
+    let row = |bytes: &[u8]| bytes.iter().map(|byte| format!(" {byte:#04x},")).collect::<String>();
+    let rows: String = object.chunks(12).map(|bytes| format!(" {}\n", row(bytes))).collect();
+    format!("const unsigned char {variable}[] = {{\n{rows}}};\n")
+}
+
+fn make_rule(line: &CommandLine, output: &Output) -> String {
+    let escape = |path: &str| path.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
+    let target = line.output(Destination::Object).or(line.output(Destination::Header));
+    let files = std::iter::once(line.input.as_str()).chain(output.included_files());
+    let files: Vec<_> = files.map(escape).collect();
+    format!("{}: {}\n", escape(target.unwrap_or(&line.input)), files.join(" \\\n  "))
+}

@@ -1,0 +1,273 @@
+//! Reads a command line by the option table.
+
+mod table;
+mod values;
+
+use std::fmt::Write;
+
+use hlslc_frontend::options::LanguageVersion;
+use table::{Form, Row, SECTIONS};
+
+use crate::{Emit, Format, OptionError, Options, Target};
+
+/// A file that a command line can ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Destination {
+    /// [`crate::Output::object`].
+    Object,
+    /// [`crate::Output::text`].
+    Text,
+    /// The object as an array in a C header.
+    Header,
+    /// The diagnostics, in place of standard error.
+    Diagnostics,
+    /// A rule for `make` that lists the files read.
+    Dependencies,
+}
+
+/// The arguments of `hlslc`: a compile's options, and what to do around it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CommandLine {
+    /// The settings of the compile.
+    pub options: Options,
+    /// The source's path, or `-` for standard input. Empty if there is only a `message` to print.
+    pub input: String,
+    /// The path of each file to write, or `-` for standard output.
+    pub outputs: Vec<(Destination, String)>,
+    /// What `--help` or `--version` asks to print, in place of compiling.
+    pub message: Option<String>,
+    /// The name of the array in a C header.
+    pub header_variable: String,
+    /// How to print diagnostics, if the arguments say.
+    pub diagnostic_format: Option<Format>,
+    /// How many errors to print; zero for all.
+    pub error_limit: usize,
+    /// `-verify`: compare the diagnostics with those that the source's comments expect.
+    pub verify: bool,
+    /// `-ftime-report`.
+    pub report_time: bool,
+    /// `-H`.
+    pub list_includes: bool,
+    pending: Pending,
+}
+
+/// What only has a meaning once every argument is known.
+#[derive(Clone, Debug, Default)]
+struct Pending {
+    has_profile: bool,
+    has_language: bool,
+    /// `-o`, which takes whichever product there is.
+    output: Option<String>,
+    /// `-S`.
+    assembly: bool,
+    /// `-MD`.
+    dependency_file: bool,
+    /// An option that means nothing to DXIL.
+    vulkan_option: Option<&'static str>,
+    /// An argument that means nothing to a compile in memory.
+    driver_argument: Option<String>,
+}
+
+impl CommandLine {
+    /// Reads the arguments after the program's name.
+    pub fn parse<S: AsRef<str>>(
+        arguments: impl IntoIterator<Item = S>,
+    ) -> Result<Self, OptionError> {
+        let mut line = Self::read(Options::without_profile(), arguments).map_err(OptionError)?;
+        if line.message.is_none() {
+            line.settle().map_err(OptionError)?;
+        }
+        Ok(line)
+    }
+
+    pub(crate) fn apply<S: AsRef<str>>(
+        options: Options,
+        arguments: impl IntoIterator<Item = S>,
+    ) -> Result<Options, OptionError> {
+        let line = Self::read(options, arguments).map_err(OptionError)?;
+        match line.pending.driver_argument {
+            Some(argument) => {
+                Err(OptionError(format!("'{argument}' is for the command line only")))
+            }
+            None => Ok(line.options),
+        }
+    }
+
+    /// The path of an output, if it is asked for.
+    pub fn output(&self, wanted: Destination) -> Option<&str> {
+        self.outputs.iter().find(|(kind, _)| *kind == wanted).map(|(_, path)| path.as_str())
+    }
+
+    fn set_output(&mut self, kind: Destination, path: &str) {
+        self.outputs.retain(|(other, _)| *other != kind);
+        self.outputs.push((kind, path.into()));
+    }
+
+    fn read<S: AsRef<str>>(
+        options: Options,
+        arguments: impl IntoIterator<Item = S>,
+    ) -> Result<Self, String> {
+        let mut line = Self {
+            options,
+            input: String::new(),
+            outputs: Vec::new(),
+            message: None,
+            header_variable: String::new(),
+            diagnostic_format: None,
+            error_limit: 20,
+            verify: false,
+            report_time: false,
+            list_includes: false,
+            pending: Pending::default(),
+        };
+        let arguments: Vec<_> = arguments.into_iter().collect();
+        let mut rest = arguments.iter().map(S::as_ref).filter(|argument| !argument.is_empty());
+        while let Some(argument) = rest.next() {
+            match find(argument)? {
+                Some((section, row, joined)) => {
+                    let mut values: Vec<_> = joined.into_iter().collect();
+                    values.extend(rest.by_ref().take(row.arity() - values.len()));
+                    line.obey(section, row, &values)?;
+                }
+                None if line.input.is_empty() => {
+                    line.input = argument.into();
+                    line.pending.driver_argument = Some(argument.into());
+                }
+                None => {
+                    return Err(format!("more than one input: '{}' and '{argument}'", line.input));
+                }
+            }
+        }
+        if let Some(name) = line.pending.vulkan_option
+            && line.options.target != Target::Spirv
+        {
+            return Err(format!("'-{name}' needs -spirv"));
+        }
+        if line.options.frontend.backward_compatible && !line.pending.has_language {
+            line.options.frontend.language = LanguageVersion::V2016;
+        }
+        Ok(line)
+    }
+
+    fn obey(&mut self, section: &str, row: &Row, values: &[&str]) -> Result<(), String> {
+        let name = row.name();
+        if values.len() < row.arity() {
+            return Err(format!("'-{name}' needs a value: {}", row.usage()));
+        }
+        match section {
+            table::VULKAN => self.pending.vulkan_option = Some(name),
+            table::DRIVER => self.pending.driver_argument = Some(format!("-{name}")),
+            _ => {}
+        }
+        match row.form {
+            Form::Flag(apply) => apply(self),
+            Form::Text(apply) => apply(self, values[0]),
+            Form::Checked(apply) => apply(self, values).map_err(|why| format!("-{name}: {why}"))?,
+            Form::Debug => self.options.debug_requests.push(name),
+            Form::Harmless => {}
+            Form::Unsupported => return Err(format!("'-{name}' is not supported")),
+        }
+        Ok(())
+    }
+
+    /// Decides what to produce and where it goes.
+    fn settle(&mut self) -> Result<(), String> {
+        if self.input.is_empty() {
+            return Err("no input file; 'hlslc --help' lists the options".into());
+        }
+        let builds_object = self.options.emit == Emit::Object;
+        if !self.pending.has_profile && (builds_object || self.options.emit == Emit::LlvmIr) {
+            return Err("no target profile; give one such as '-T ps_6_0'".into());
+        }
+        if let Some(path) = self.pending.output.take() {
+            let is_object = builds_object && !self.pending.assembly;
+            self.set_output(if is_object { Destination::Object } else { Destination::Text }, &path);
+        }
+        let product = self.output(Destination::Object).or(self.output(Destination::Header));
+        if self.pending.dependency_file && self.output(Destination::Dependencies).is_none() {
+            let path = std::path::Path::new(product.unwrap_or(&self.input)).with_extension("d");
+            self.set_output(Destination::Dependencies, &path.to_string_lossy());
+        }
+        let is_binary = |kind| matches!(kind, Destination::Object | Destination::Header);
+        let has_product = builds_object && self.outputs.iter().any(|&(kind, _)| is_binary(kind));
+        let prints = self.outputs.iter().any(|(_, path)| path == "-") || self.verify;
+        if !has_product && !prints && self.output(Destination::Text).is_none() {
+            let path = self.output(Destination::Object).unwrap_or("-").to_owned();
+            self.set_output(Destination::Text, &path);
+        }
+        if !builds_object {
+            self.outputs.retain(|&(kind, _)| !is_binary(kind));
+        } else if self.output(Destination::Text).is_some() {
+            self.options.emit = Emit::Disassembly;
+        }
+        if self.options.emit == Emit::Nothing {
+            self.outputs.retain(|&(kind, _)| kind != Destination::Text);
+        }
+        if self.header_variable.is_empty() {
+            self.header_variable = format!("g_{}", self.options.frontend.entry_point);
+        }
+        Ok(())
+    }
+}
+
+fn rows() -> impl Iterator<Item = (&'static str, &'static Row)> {
+    SECTIONS.iter().flat_map(|&(section, rows)| rows.iter().map(move |row| (section, row)))
+}
+
+/// An option's section and row, and the value that is joined to it.
+type Found<'a> = (&'static str, &'static Row, Option<&'a str>);
+
+/// The option with the longest name that the argument starts with, or `None` for a file.
+fn find(argument: &str) -> Result<Option<Found<'_>>, String> {
+    let slashed = argument.starts_with('/');
+    let Some(text) = ["--", "-", "/"].iter().find_map(|prefix| argument.strip_prefix(prefix))
+    else {
+        return Ok(None);
+    };
+    if text.is_empty() || (slashed && std::path::Path::new(argument).is_file()) {
+        return Ok(None);
+    }
+    let spellings =
+        || rows().flat_map(|(section, row)| row.names().map(move |name| (section, row, name)));
+    let matches = spellings().filter_map(|(section, row, name)| {
+        let joined = match text.strip_prefix(name)? {
+            "" => None,
+            _ if row.arity() != 1 => return None,
+            // Only the short options of DXC and clang take a value with nothing between.
+            rest if name.len() > 2 || name == "o" => Some(rest.strip_prefix('=')?),
+            rest => Some(rest.strip_prefix('=').unwrap_or(rest)),
+        };
+        Some((name.len(), (section, row, joined)))
+    });
+    match matches.max_by_key(|&(length, _)| length) {
+        Some((_, found)) => Ok(Some(found)),
+        None if slashed && text.contains(['/', '.']) => Ok(None),
+        None => {
+            let given = text.split('=').next().unwrap_or(text).to_lowercase();
+            let distance = |name: &str| strsim::osa_distance(&name.to_lowercase(), &given);
+            let nearest = spellings().map(|(.., name)| name).min_by_key(|name| distance(name));
+            let close = nearest.filter(|name| distance(name) <= given.len().div_ceil(3));
+            let hint = close.map(|name| format!("; did you mean '-{name}'?")).unwrap_or_default();
+            Err(format!("unknown option '{argument}'{hint}"))
+        }
+    }
+}
+
+fn help() -> String {
+    let mut text = String::from(
+        "Compiles HLSL to DXIL or SPIR-V.\n\n\
+         Usage: hlslc -T <profile> [options] <file>\n\n\
+         An option starts with -, -- or /. A file named - is standard input or output.\n",
+    );
+    for (section, rows) in SECTIONS {
+        _ = writeln!(text, "\n{section}:");
+        for row in rows.iter().filter(|row| !row.help.is_empty()) {
+            let usage = row.usage();
+            let gap = if usage.len() > 32 { format!("\n{:34}", "") } else { String::new() };
+            _ = writeln!(text, "  {usage:32}{gap} {}", row.help);
+        }
+    }
+    text
+}

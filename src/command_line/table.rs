@@ -1,0 +1,300 @@
+//! Every option: its spellings, its values, its help and its effect.
+
+use hlslc_frontend::options::{Denormals, FlowControl, LanguageVersion, VulkanLayout};
+use hlslc_frontend::program::Orientation;
+
+use super::values::{Checked, choose, number, slot};
+use super::{CommandLine, Destination, help};
+use crate::{Emit, Format, Target};
+
+pub(super) struct Row {
+    /// Its names, separated by `|`, and then one word for each value.
+    syntax: &'static str,
+    /// Empty to leave it out of `--help`.
+    pub help: &'static str,
+    pub form: Form,
+}
+
+pub(super) enum Form {
+    Flag(fn(&mut CommandLine)),
+    /// One value, which any text will do for.
+    Text(fn(&mut CommandLine, &str)),
+    Checked(fn(&mut CommandLine, &[&str]) -> Checked),
+    /// Asks for debug information.
+    Debug,
+    /// Asks for what the compiler does anyway.
+    Harmless,
+    Unsupported,
+}
+
+impl Row {
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.syntax.split(' ').take(1).flat_map(|names| names.split('|'))
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.names().next().unwrap_or_default()
+    }
+
+    pub fn arity(&self) -> usize {
+        self.syntax.matches(' ').count()
+    }
+
+    pub fn usage(&self) -> String {
+        format!("-{}", self.syntax.replace('|', ", -"))
+    }
+}
+
+const fn row(syntax: &'static str, help: &'static str, form: Form) -> Row {
+    Row { syntax, help, form }
+}
+
+const fn flag(syntax: &'static str, help: &'static str, apply: fn(&mut CommandLine)) -> Row {
+    row(syntax, help, Form::Flag(apply))
+}
+
+const fn text(syntax: &'static str, help: &'static str, apply: fn(&mut CommandLine, &str)) -> Row {
+    row(syntax, help, Form::Text(apply))
+}
+
+const fn checked(
+    syntax: &'static str,
+    help: &'static str,
+    apply: fn(&mut CommandLine, &[&str]) -> Checked,
+) -> Row {
+    row(syntax, help, Form::Checked(apply))
+}
+
+pub(super) const DRIVER: &str = "Files and reports";
+pub(super) const VULKAN: &str = "SPIR-V";
+
+pub(super) static SECTIONS: [(&str, &[Row]); 8] = [
+    ("Target", TARGET),
+    (DRIVER, FILES),
+    ("Stopping early", PHASES),
+    ("Language", LANGUAGE),
+    ("Warnings", WARNINGS),
+    ("DXIL", DXIL),
+    (VULKAN, SPIRV),
+    ("Accepted for DXC's sake", COMPATIBILITY),
+];
+
+#[rustfmt::skip]
+const TARGET: &[Row] = &[
+    checked("T <profile>", "Stage and shader model, such as ps_6_0 or lib_6_8", |c, v| {
+        c.pending.has_profile = true;
+        c.options.set_profile(v[0])
+    }),
+    checked("target|triple <triple>", "dxil-pc-shadermodel6.N-STAGE or spirv-unknown-vulkan1.N-STAGE",
+        |c, v| c.triple(v[0])),
+    text("E <name>", "Entry point (default: main)", |c, v| c.options.frontend.entry_point = v.into()),
+    flag("spirv", "Generate SPIR-V in place of DXIL", |c| c.options.target = Target::Spirv),
+    flag("O3|O2|O1", "Optimise (the default)", |c| c.options.frontend.optimize = true),
+    flag("Od|O0", "Optimise only as far as valid output needs", |c| c.options.frontend.optimize = false),
+    flag("Gfa", "Flatten branches that have no attribute",
+        |c| c.options.frontend.flow_control = Some(FlowControl::Avoid)),
+    flag("Gfp", "Keep branches that have no attribute",
+        |c| c.options.frontend.flow_control = Some(FlowControl::Prefer)),
+    checked("auto-binding-space <n>", "Space or set of resources that name none",
+        |c, v| number(v[0]).map(|space| c.options.frontend.auto_binding_space = Some(space))),
+];
+
+#[rustfmt::skip]
+const FILES: &[Row] = &[
+    text("Fo <file>", "Write the object", |c, v| c.set_output(Destination::Object, v)),
+    text("Fc|Fi <file>", "Write the disassembly or other text", |c, v| c.set_output(Destination::Text, v)),
+    text("o <file>", "Write whichever of the two is produced", |c, v| c.pending.output = Some(v.into())),
+    flag("S", "Make -o write the disassembly", |c| c.pending.assembly = true),
+    text("Fh <file>", "Write the object as a C header", |c, v| c.set_output(Destination::Header, v)),
+    text("Vn <name>", "Name of that header's array (default: g_ENTRY)", |c, v| c.header_variable = v.into()),
+    text("Fe <file>", "Write the diagnostics", |c, v| c.set_output(Destination::Diagnostics, v)),
+    flag("M", "Print a make rule for the files read, and stop", |c| {
+        c.options.emit = Emit::Preprocessed;
+        c.set_output(Destination::Dependencies, "-");
+    }),
+    flag("MD", "Write that rule beside the object, as a .d file", |c| c.pending.dependency_file = true),
+    text("MF <file>", "Write that rule", |c, v| c.set_output(Destination::Dependencies, v)),
+    flag("H|Vi", "List the included files", |c| c.list_includes = true),
+    checked("fdiagnostics-format <format>", "clang (the default), msvc or json", |c, v| {
+        let formats = [("clang", Format::Clang), ("msvc", Format::Msvc), ("json", Format::Json)];
+        choose(v[0], &formats).map(|format| c.diagnostic_format = Some(format))
+    }),
+    flag("fcolor-diagnostics|fdiagnostics-color", "Use colour even off a terminal",
+        |c| c.diagnostic_format = Some(Format::ClangInColor)),
+    flag("fno-color-diagnostics", "Never use colour", |c| _ = c.diagnostic_format.get_or_insert_default()),
+    checked("ferror-limit <n>", "Errors to print (default: 20; 0 for all)",
+        |c, v| number(v[0]).map(|limit| c.error_limit = limit)),
+    flag("verify", "Check diagnostics against 'expected-error {{text}}' comments", |c| c.verify = true),
+    flag("ftime-report", "Print the time of each stage", |c| c.report_time = true),
+    flag("help|h|?", "Print this list", |c| c.message = Some(help())),
+    flag("version", "Print the version",
+        |c| c.message = Some(concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n").into())),
+];
+
+#[rustfmt::skip]
+const PHASES: &[Row] = &[
+    flag("P", "Print the preprocessed source", |c| c.options.emit = Emit::Preprocessed),
+    flag("ast-dump", "Print the syntax tree", |c| c.options.emit = Emit::SyntaxTree),
+    flag("fsyntax-only", "Only check the source", |c| c.options.emit = Emit::Nothing),
+    flag("emit-llvm", "Print the LLVM IR", |c| c.options.emit = Emit::LlvmIr),
+    flag("disable-llvm-passes|fcgl", "Print the LLVM IR before any pass has run", |c| {
+        c.options.emit = Emit::LlvmIr;
+        c.options.skip_passes = true;
+    }),
+];
+
+#[rustfmt::skip]
+const LANGUAGE: &[Row] = &[
+    text("D <name[=body]>", "Define a macro", CommandLine::define),
+    text("U <name>", "Remove a macro", |c, v| c.options.frontend.preprocessor.macros.push((v.into(), None))),
+    text("I <directory>", "Search a directory for includes",
+        |c, v| c.options.frontend.preprocessor.include_directories.push(v.into())),
+    checked("HV <version>", "HLSL 2016, 2017, 2018, 2021 (the default) or 202x", |c, v| {
+        use LanguageVersion::*;
+        let years = [("2016", V2016), ("2017", V2017), ("2018", V2018), ("2021", V2021), ("202x", V202x)];
+        c.pending.has_language = true;
+        choose(v[0], &years).map(|version| c.options.frontend.language = version)
+    }),
+    flag("enable-16bit-types", "Make half and the min16 types 16 bits wide",
+        |c| c.options.frontend.native_16bit = true),
+    flag("Zpr", "Store matrices by row", |c| c.options.frontend.orientation = Orientation::RowMajor),
+    flag("Zpc", "Store matrices by column (the default)",
+        |c| c.options.frontend.orientation = Orientation::ColumnMajor),
+    flag("Gis", "Make every operation precise", |c| c.options.frontend.strict_ieee = true),
+    flag("Gec", "Accept old shaders, as HLSL 2016", |c| c.options.frontend.backward_compatible = true),
+    checked("denorm <mode>", "32-bit denormals: any (the default), preserve or ftz", |c, v| {
+        let modes = [("any", Denormals::Any), ("preserve", Denormals::Preserve), ("ftz", Denormals::FlushToZero)];
+        choose(v[0], &modes).map(|mode| c.options.frontend.denormals = mode)
+    }),
+    flag("enable-payload-qualifiers", "Heed payload access qualifiers",
+        |c| c.options.frontend.payload_qualifiers = Some(true)),
+    flag("disable-payload-qualifiers", "Ignore them", |c| c.options.frontend.payload_qualifiers = Some(false)),
+    flag("flegacy-macro-expansion", "Expand the operands of ## first, as FXC does",
+        |c| c.options.frontend.preprocessor.expand_before_pasting = true),
+    flag("ignore-line-directives", "Ignore #line",
+        |c| c.options.frontend.preprocessor.ignore_line_directives = true),
+];
+
+#[rustfmt::skip]
+const WARNINGS: &[Row] = &[
+    text("W <name>", "Enable a warning; also -Wno-NAME, -Werror=NAME and -Whlslc", CommandLine::warning),
+    flag("WX", "Make warnings errors; also -Werror", |c| c.options.warnings.as_errors = true),
+    flag("no-warnings|w", "Print no warnings", |c| c.options.warnings.silent = true),
+];
+
+#[rustfmt::skip]
+const DXIL: &[Row] = &[
+    text("rootsig-define <macro>", "Embed the root signature that a macro holds",
+        |c, v| c.options.frontend.container.root_signature_macro = Some(v.into())),
+    checked("force-rootsig-ver|force_rootsig_ver <version>", "rootsig_1_0 or rootsig_1_1 (the default)", |c, v| {
+        let minor = choose(v[0], &[("rootsig_1_0", 0), ("rootsig_1_1", 1)]);
+        minor.map(|minor| c.options.frontend.container.root_signature_minor = Some(minor))
+    }),
+    checked("validator-version <1.N>", "Write what this validator expects", |c, v| {
+        let minor = v[0].strip_prefix("1.").ok_or_else(|| format!("expected 1.N, found '{}'", v[0]))?;
+        number(minor).map(|minor| c.options.frontend.container.validator_minor = Some(minor))
+    }),
+    flag("Vd", "Leave the container unsigned", |c| c.options.frontend.container.skip_validation = true),
+    flag("Qstrip_rootsignature", "Leave out the root signature",
+        |c| c.options.frontend.container.strip_root_signature = true),
+    flag("Qstrip_reflect", "Leave out reflection data", |c| c.options.frontend.container.strip_reflection = true),
+    flag("pack-optimized|pack_optimized", "Pack signatures tightly",
+        |c| c.options.frontend.container.pack_optimized = true),
+    flag("pack-prefix-stable|pack_prefix_stable", "Pack signatures in order (the default)",
+        |c| c.options.frontend.container.pack_optimized = false),
+    flag("all-resources-bound|all_resources_bound", "Promise that every resource is bound",
+        |c| c.options.frontend.container.all_resources_bound = true),
+    flag("res-may-alias|res_may_alias", "Assume that resources may alias",
+        |c| c.options.frontend.container.resources_may_alias = true),
+    flag("flegacy-resource-reservation", "Keep the registers of unused resources",
+        |c| c.options.frontend.container.legacy_resource_reservation = true),
+    text("exports <list>", "What a library exports: name[,clone=internal];...",
+        |c, v| c.options.frontend.library.exports.extend(v.split(';').map(String::from))),
+    flag("export-shaders-only", "Export only entry points", |c| c.options.frontend.library.shaders_only = true),
+    checked("default-linkage <linkage>", "internal or external, for a library's functions", |c, v| {
+        let external = choose(v[0], &[("internal", false), ("external", true)]);
+        external.map(|external| c.options.frontend.library.external_by_default = Some(external))
+    }),
+];
+
+#[rustfmt::skip]
+const SPIRV: &[Row] = &[
+    checked("fspv-target-env <name>", "vulkan1.0 (the default) to vulkan1.4, vulkan1.1spirv1.4 or universal1.5",
+        |c, v| c.vulkan_version(v[0])),
+    text("fspv-extension <name>", "Allow only the extensions so named; KHR stands for all of Khronos's",
+        |c, v| c.options.vulkan.extensions.push(v.into())),
+    text("fspv-entrypoint-name <name>", "Rename the entry point",
+        |c, v| c.options.vulkan.entry_point_name = Some(v.into())),
+    flag("fvk-use-dx-layout", "Lay out buffers as Direct3D does", |c| c.options.vulkan.layout = VulkanLayout::Direct3D),
+    flag("fvk-use-gl-layout", "Lay out buffers by strict std140 and std430",
+        |c| c.options.vulkan.layout = VulkanLayout::OpenGl),
+    flag("fvk-use-scalar-layout", "Align buffer members as their scalars",
+        |c| c.options.vulkan.layout = VulkanLayout::Scalar),
+    flag("fspv-use-legacy-buffer-matrix-order", "Store matrices by row in byte-address buffers",
+        |c| c.options.vulkan.legacy_buffer_matrix_order = true),
+    checked("fvk-b-shift <n> <space>", "Add to the bindings of b registers in a space, or in 'all'", |c, v| c.shift('b', v)),
+    checked("fvk-t-shift <n> <space>", "The same for t registers", |c, v| c.shift('t', v)),
+    checked("fvk-s-shift <n> <space>", "The same for s registers", |c, v| c.shift('s', v)),
+    checked("fvk-u-shift <n> <space>", "The same for u registers", |c, v| c.shift('u', v)),
+    flag("fvk-auto-shift-bindings", "Shift resources without a register too",
+        |c| c.options.vulkan.auto_shift_bindings = true),
+    checked("fvk-bind-register|vkbr <register> <space> <binding> <set>", "Bind one register",
+        CommandLine::map_register),
+    checked("fvk-bind-globals <binding> <set>", "Bind $Globals",
+        |c, v| slot(v).map(|slot| c.options.vulkan.globals_slot = Some(slot))),
+    checked("fvk-bind-resource-heap <binding> <set>", "Bind ResourceDescriptorHeap",
+        |c, v| slot(v).map(|slot| c.options.vulkan.resource_heap_slot = Some(slot))),
+    checked("fvk-bind-sampler-heap <binding> <set>", "Bind SamplerDescriptorHeap",
+        |c, v| slot(v).map(|slot| c.options.vulkan.sampler_heap_slot = Some(slot))),
+    checked("fvk-bind-counter-heap <binding> <set>", "Bind the counters of buffers from the heap",
+        |c, v| slot(v).map(|slot| c.options.vulkan.counter_heap_slot = Some(slot))),
+    flag("fspv-flatten-resource-arrays", "Give each element of a resource array its own binding",
+        |c| c.options.vulkan.flatten_resource_arrays = true),
+    flag("fspv-preserve-bindings", "Keep unused resources", |c| c.options.vulkan.preserve_bindings = true),
+    flag("fspv-preserve-interface", "Keep unused inputs", |c| c.options.vulkan.preserve_interface = true),
+    checked("fvk-stage-io-order <order>", "Assign locations in decl (the default) or alpha order", |c, v| {
+        choose(v[0], &[("decl", false), ("alpha", true)]).map(|it| c.options.vulkan.alphabetical_locations = it)
+    }),
+    flag("fvk-invert-y", "Negate the y of SV_Position when it is written", |c| c.options.vulkan.invert_y = true),
+    flag("fvk-use-dx-position-w", "Give a pixel shader Direct3D's SV_Position.w",
+        |c| c.options.vulkan.dx_position_w = true),
+    flag("fvk-support-nonzero-base-instance", "Count SV_InstanceID from the first instance",
+        |c| c.options.vulkan.nonzero_base_instance = true),
+    flag("fvk-support-nonzero-base-vertex", "Count SV_VertexID from the first vertex",
+        |c| c.options.vulkan.nonzero_base_vertex = true),
+    flag("fspv-reflect", "Record semantics and HLSL types for reflection", |c| c.options.vulkan.reflect = true),
+    flag("fspv-enable-maximal-reconvergence", "Ask for maximal reconvergence",
+        |c| c.options.vulkan.maximal_reconvergence = true),
+    flag("fspv-use-vulkan-memory-model", "Use Vulkan's memory model", |c| c.options.vulkan.vulkan_memory_model = true),
+    flag("fspv-use-unknown-image-format", "Give storage images no format unless they state one",
+        |c| c.options.vulkan.unknown_image_format = true),
+];
+
+#[rustfmt::skip]
+const COMPATIBILITY: &[Row] = &[
+    row("Zi", "Noted as having no effect: there is no debug information", Form::Debug),
+    row("Qembed_debug", "The same, as are -Zs, -Zss, -Fd and -fspv-debug", Form::Debug),
+    row("Zs", "", Form::Debug),
+    row("Zss", "", Form::Debug),
+    row("Fd <file>", "", Form::Debug),
+    row("Qsource_in_debug_module", "", Form::Debug),
+    row("fspv-debug <kind>", "", Form::Debug),
+    row("nologo", "Nothing to do, as for -Ges, -Zsb, -Qstrip_debug and others", Form::Harmless),
+    row("Ges|Zsb|Qstrip_debug|Qstrip_priv|Qunused-arguments|all-warnings", "", Form::Harmless),
+    row("enable-lifetime-markers|disable-lifetime-markers|fdisable-loc-tracking", "", Form::Harmless),
+    row("fdiagnostics-show-option|ffinite-math-only|fno-finite-math-only", "", Form::Harmless),
+    row("fspv-reduce-load-size|fspv-fix-func-call-arguments|fspv-use-emulated-heap", "", Form::Harmless),
+    row("encoding <name>", "", Form::Harmless),
+    row("fspv-max-id <n>", "", Form::Harmless),
+    row("Fre <file>", "", Form::Unsupported),
+    row("Frs <file>", "", Form::Unsupported),
+    row("Fsh <file>", "", Form::Unsupported),
+    row("Oconfig <passes>", "", Form::Unsupported),
+    row("dumpbin", "", Form::Unsupported),
+    row("link", "", Form::Unsupported),
+    row("metal", "", Form::Unsupported),
+    row("extractrootsignature", "", Form::Unsupported),
+    row("setrootsignature <file>", "", Form::Unsupported),
+    row("verifyrootsignature <file>", "", Form::Unsupported),
+    row("fspv-use-descriptor-heap", "", Form::Unsupported),
+];

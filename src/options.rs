@@ -1,0 +1,218 @@
+//! The settings of one compile.
+
+use std::fmt;
+
+use hlslc_frontend as frontend;
+use hlslc_frontend::options::{Api, LanguageVersion, ShaderModel, Stage, VulkanOptions};
+use hlslc_frontend::warnings::WarningOptions;
+use hlslc_frontend::{Diagnostics, Span};
+
+use crate::CommandLine;
+
+pub(crate) const NEWEST_MODEL: u8 = 9;
+
+/// The kind of code to generate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// A DXIL container, for Direct3D 12.
+    #[default]
+    Dxil,
+    /// A SPIR-V module, for Vulkan.
+    Spirv,
+}
+
+/// What a compile produces.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Emit {
+    /// The object.
+    #[default]
+    Object,
+    /// The object, and its disassembly as text.
+    Disassembly,
+    /// The LLVM IR, as text.
+    LlvmIr,
+    /// The syntax tree, as text.
+    SyntaxTree,
+    /// The preprocessed source, as text.
+    Preprocessed,
+    /// Only the diagnostics of the source itself.
+    Nothing,
+}
+
+/// A mistake in the options.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OptionError(pub(crate) String);
+
+impl fmt::Display for OptionError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for OptionError {}
+
+/// How to compile. The common settings have methods, and [`Options::arguments`] reaches them all.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub(crate) target: Target,
+    pub(crate) emit: Emit,
+    /// Its `api` is filled in from `target` and `vulkan`.
+    pub(crate) frontend: frontend::Options,
+    pub(crate) vulkan: VulkanOptions,
+    pub(crate) warnings: WarningOptions,
+    /// `-disable-llvm-passes`.
+    pub(crate) skip_passes: bool,
+    /// The profile as given, if it is older than shader model 6.
+    promoted_profile: Option<String>,
+    /// The options given that ask for debug information.
+    pub(crate) debug_requests: Vec<&'static str>,
+}
+
+impl Options {
+    /// DXC's defaults for a profile such as `ps_6_0` or `lib_6_8`.
+    pub fn new(profile: &str) -> Result<Self, OptionError> {
+        let mut options = Self::without_profile();
+        options.set_profile(profile).map_err(OptionError)?;
+        Ok(options)
+    }
+
+    /// Chooses DXIL or SPIR-V.
+    #[must_use]
+    pub fn target(mut self, target: Target) -> Self {
+        self.target = target;
+        self
+    }
+
+    /// Chooses what to produce.
+    #[must_use]
+    pub fn emit(mut self, emit: Emit) -> Self {
+        self.emit = emit;
+        self
+    }
+
+    /// Names the function to compile, in place of `main`.
+    #[must_use]
+    pub fn entry_point(mut self, name: impl Into<String>) -> Self {
+        self.frontend.entry_point = name.into();
+        self
+    }
+
+    /// Defines a macro.
+    #[must_use]
+    pub fn define(mut self, name: impl Into<String>, body: impl Into<String>) -> Self {
+        self.frontend.preprocessor.macros.push((name.into(), Some(body.into())));
+        self
+    }
+
+    /// Adds a directory to those that `#include` searches.
+    #[must_use]
+    pub fn include_directory(mut self, path: impl Into<String>) -> Self {
+        self.frontend.preprocessor.include_directories.push(path.into());
+        self
+    }
+
+    /// Applies options as the command line spells them, other than those that name its files.
+    pub fn arguments<S: AsRef<str>>(
+        self,
+        arguments: impl IntoIterator<Item = S>,
+    ) -> Result<Self, OptionError> {
+        CommandLine::apply(self, arguments)
+    }
+
+    pub(crate) fn without_profile() -> Self {
+        Self {
+            target: Target::default(),
+            emit: Emit::default(),
+            frontend: frontend::Options::new(Api::Direct3D, Stage::Library, ShaderModel(8)),
+            vulkan: VulkanOptions::default(),
+            warnings: WarningOptions::default(),
+            skip_passes: false,
+            promoted_profile: None,
+            debug_requests: Vec::new(),
+        }
+    }
+
+    pub(crate) fn set_profile(&mut self, profile: &str) -> Result<(), String> {
+        let invalid = || {
+            format!(
+                "invalid profile '{profile}': expected vs, ps, cs, gs, hs, ds, ms, as or lib, \
+                 then a shader model from _6_0 to _6_{NEWEST_MODEL}"
+            )
+        };
+        let (prefix, version) = profile.split_once('_').ok_or_else(invalid)?;
+        self.frontend.stage = match prefix {
+            "vs" => Stage::Vertex,
+            "ps" => Stage::Pixel,
+            "cs" => Stage::Compute,
+            "gs" => Stage::Geometry,
+            "hs" => Stage::Hull,
+            "ds" => Stage::Domain,
+            "ms" => Stage::Mesh,
+            "as" => Stage::Amplification,
+            "lib" => Stage::Library,
+            _ => return Err(invalid()),
+        };
+        let promoted = matches!(version, "4_0" | "4_1" | "5_0" | "5_1");
+        self.promoted_profile = promoted.then(|| profile.into());
+        let minor = match version.strip_prefix("6_") {
+            Some("x") if prefix == "lib" => Some(NEWEST_MODEL),
+            Some(minor) => minor.parse().ok().filter(|&minor| minor <= NEWEST_MODEL),
+            None => promoted.then_some(0),
+        };
+        self.frontend.shader_model = ShaderModel(minor.ok_or_else(invalid)?);
+        Ok(())
+    }
+
+    /// The settings as the stages read them. Reports those that conflict or have no effect.
+    pub(crate) fn resolve(&self, diagnostics: &mut Diagnostics) -> frontend::Options {
+        let mut resolved = self.frontend.clone();
+        if self.target == Target::Spirv {
+            resolved.api = Api::Vulkan(self.vulkan.clone());
+            resolved.container = Default::default();
+        }
+        if let Some(conflict) = conflict(&resolved) {
+            diagnostics.error(Span::NONE, conflict);
+        }
+        let mut note = |message: String| {
+            let severity = frontend::diagnostic::Severity::Note;
+            let error = frontend::Diagnostic::error(Span::NONE, message);
+            diagnostics.report(frontend::Diagnostic { severity, ..error });
+        };
+        if let Some(profile) = &self.promoted_profile {
+            note(format!("the profile '{profile}' is compiled as shader model 6.0"));
+        }
+        if !self.debug_requests.is_empty() && !self.warnings.silent {
+            let names = self.debug_requests.join(", -");
+            note(format!("debug information is not supported, so these have no effect: -{names}"));
+        }
+        resolved
+    }
+}
+
+fn conflict(options: &frontend::Options) -> Option<&'static str> {
+    let ShaderModel(model) = options.shader_model;
+    let denormals_chosen = options.denormals != Default::default();
+    let direct3d = options.vulkan().is_none();
+    Some(match options.stage {
+        Stage::Mesh | Stage::Amplification if model < 5 => {
+            "mesh and amplification shaders need shader model 6.5 or later"
+        }
+        Stage::Library if model < 1 && direct3d => "libraries need shader model 6.1 or later",
+        _ if options.native_16bit && model < 2 => {
+            "-enable-16bit-types needs shader model 6.2 or later"
+        }
+        _ if options.native_16bit && options.language < LanguageVersion::V2018 => {
+            "-enable-16bit-types needs HLSL 2018 or later"
+        }
+        _ if denormals_chosen && model < 2 => "-denorm needs shader model 6.2 or later",
+        _ if options.backward_compatible && options.language > LanguageVersion::V2016 => {
+            "-Gec needs -HV 2016"
+        }
+        _ if options.payload_qualifiers == Some(true) && model < 6 => {
+            "-enable-payload-qualifiers needs shader model 6.6 or later"
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,48 @@
+//! What a compile gives back.
+
+use std::time::Duration;
+
+use crate::{Diagnostic, Severity};
+
+/// The products and diagnostics of one compile. After an error it has no products.
+#[derive(Clone, Debug, Default)]
+pub struct Output {
+    pub(crate) object: Vec<u8>,
+    pub(crate) text: String,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) included_files: Vec<String>,
+    pub(crate) timings: Vec<(&'static str, Duration)>,
+}
+
+impl Output {
+    /// Whether there was no error.
+    pub fn succeeded(&self) -> bool {
+        self.diagnostics.iter().all(|diagnostic| diagnostic.severity() != Severity::Error)
+    }
+
+    /// The DXIL container or SPIR-V module. Empty unless one was [asked for](crate::Emit).
+    pub fn object(&self) -> &[u8] {
+        &self.object
+    }
+
+    /// The disassembly, preprocessed source, syntax tree or LLVM IR. Empty unless one was
+    /// [asked for](crate::Emit).
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// In the order in which they were found.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The path of each file that was read besides the source.
+    pub fn included_files(&self) -> impl Iterator<Item = &str> {
+        self.included_files.iter().map(String::as_str)
+    }
+
+    /// How long each stage took. The stages' names may change between versions.
+    pub fn timings(&self) -> impl Iterator<Item = (&str, Duration)> {
+        self.timings.iter().copied()
+    }
+}
