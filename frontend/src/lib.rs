@@ -7,6 +7,7 @@ mod lexer;
 pub mod options;
 pub mod preprocess;
 pub mod program;
+pub mod root_signature;
 pub mod source;
 mod span;
 mod symbol;

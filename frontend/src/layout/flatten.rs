@@ -11,6 +11,7 @@ use crate::options::Stage;
 use crate::program::{
     Annotations, Direction, EntryPoint, Modifiers, Orientation, Program, Scalar, Type, TypeId,
 };
+use crate::root_signature::RootSignature;
 use crate::{Diagnostics, Interner, Options, Span, Symbol};
 
 /// Far more rows than any signature holds. It bounds the work on an absurd array.
@@ -63,12 +64,17 @@ pub(super) fn entry_point(
         flattener.entry.parameters.push(variable);
     }
 
-    let flattened = flattener.entry;
+    let mut flattened = flattener.entry;
+    if let (Some((text, span)), None) = (&entry.root_signature, options.vulkan()) {
+        let version = options.container.root_signature_minor.unwrap_or(1);
+        flattened.root_signature = RootSignature::parse(text, *span, version, diagnostics);
+    }
     for (boundary, elements) in [(Some(input), &flattened.inputs), (output, &flattened.outputs)] {
         let Some(boundary) = boundary else { continue };
         semantics::resolve(&mut layout.elements, elements, boundary, options, diagnostics);
         if options.vulkan().is_none() && !diagnostics.has_errors() {
-            packing::pack(&mut layout.elements, elements, boundary, diagnostics);
+            let tightly = options.container.pack_optimized;
+            packing::pack(&mut layout.elements, elements, boundary, tightly, diagnostics);
         }
     }
     flattened

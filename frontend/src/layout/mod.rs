@@ -142,7 +142,7 @@ impl Layout {
         diagnostics: &mut Diagnostics,
     ) {
         if let Api::Direct3D = options.api {
-            registers::assign(self, used, 0, diagnostics);
+            registers::assign(self, used, options, diagnostics);
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Packs a Direct3D signature into registers of four components.
 //!
 //! Each element takes the first place that fits, so a signature that is a prefix of another is
-//! packed as that one begins, and stages link.
+//! packed as that one begins, and stages link. `-pack-optimized` gives that up to pack tightly.
+
+use std::cmp::Reverse;
 
 use super::system_values::Boundary;
 use super::{ElementId, Interpolation, Role, SignatureElement, SignatureRegister};
@@ -14,11 +16,16 @@ pub(super) fn pack(
     elements: &mut Arena<SignatureElement>,
     signature: &[ElementId],
     boundary: Boundary,
+    tightly: bool,
     diagnostics: &mut Diagnostics,
 ) {
-    let mut packer = Packer::default();
+    let mut order = signature.to_vec();
+    if tightly && boundary.is_interpolated() {
+        order.sort_by_key(|&id| Request::of(&elements[id]).tight_order());
+    }
+    let mut packer = Packer { tightly, ..Packer::default() };
     let mut next_row = 0;
-    for &id in signature {
+    for id in order {
         let element = &mut elements[id];
         if matches!(element.role, Role::Unpacked | Role::Intrinsic) {
             continue;
@@ -72,6 +79,18 @@ impl Request {
         }
     }
 
+    /// Whole registers first, then by role, and the largest first among equals.
+    fn tight_order(self) -> impl Ord {
+        let group = match self.role {
+            Role::Arbitrary | Role::System if self.columns == 4 => 0,
+            Role::Arbitrary => 1,
+            Role::System => 2,
+            Role::ClipOrCull => 3,
+            _ => 4,
+        };
+        (group, self.format.0 as u8, Reverse((self.rows, self.columns)))
+    }
+
     fn forbids_indexing(self) -> bool {
         matches!(self.role, Role::System | Role::Generated)
     }
@@ -117,6 +136,7 @@ fn claim(registers: &mut [Register], request: Request) -> Option<(usize, usize)>
 
 #[derive(Default)]
 struct Packer {
+    tightly: bool,
     registers: [Register; REGISTERS],
     /// Clip and cull distances are packed among themselves, into whole registers.
     distances: [Register; CLIP_AND_CULL_REGISTERS],
@@ -135,6 +155,9 @@ impl Packer {
 
     fn pack_distance(&mut self, request: Request) -> Option<(usize, usize)> {
         let (row, column) = claim(&mut self.distances, request)?;
+        if self.tightly {
+            return claim(&mut self.registers, request);
+        }
         let rows = (row + request.rows).saturating_sub(self.distance_rows.len());
         if rows > 0 {
             let (first, _) = claim(&mut self.registers, Request { rows, columns: 4, ..request })?;

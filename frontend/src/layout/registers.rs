@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::{Binding, Layout, Origin, Resource, ResourceId};
 use crate::program::{RegisterClass, ResourceKind};
-use crate::{Diagnostic, Diagnostics};
+use crate::{Diagnostic, Diagnostics, Options};
 
 const MAX_CONSTANT_BUFFER_SIZE: u32 = 65536;
 const MAX_STRUCTURE_STRIDE: u32 = 2048;
@@ -46,16 +46,25 @@ impl Resource {
 pub(super) fn assign(
     layout: &mut Layout,
     used: &dyn Fn(ResourceId) -> bool,
-    default_space: u32,
+    options: &Options,
     diagnostics: &mut Diagnostics,
 ) {
-    let used = || layout.resources.iter().filter(|(id, _)| used(*id));
-    used().for_each(|(_, resource)| check_size(layout, resource, diagnostics));
-
-    let mut to_bind: Vec<_> = used().filter(|(_, r)| r.origin != Origin::Heap).collect();
-    to_bind.sort_by_key(|(_, resource)| resource.declared_register().0.is_none());
+    let mut to_bind = Vec::new();
+    for (id, resource) in layout.resources.iter() {
+        let is_explicit = resource.declared_register().0.is_some();
+        if used(id) {
+            check_size(layout, resource, diagnostics);
+        }
+        let reserves = used(id) || is_explicit && options.container.legacy_resource_reservation;
+        if reserves && resource.origin != Origin::Heap {
+            to_bind.push((!is_explicit, !used(id), id));
+        }
+    }
+    to_bind.sort_unstable();
+    let default_space = options.auto_binding_space.unwrap_or(0);
     let mut claims: Vec<Claim> = Vec::new();
-    for (owner, resource) in to_bind {
+    for (.., owner) in to_bind {
+        let resource = &layout.resources[owner];
         let class = resource.ty.class();
         let (slot, space) = resource.declared_register();
         let space = space.unwrap_or(if slot.is_some() { 0 } else { default_space });
@@ -76,12 +85,12 @@ pub(super) fn assign(
             diagnostics.report(error.with_note(layout.resources[culprit].span, note));
             continue;
         };
-        if let Some(rival) = conflict(first) {
+        if let Some(rival) = conflict(first).filter(|_| used(owner)) {
             diagnostics.report(overlap(resource, first, &layout.resources[rival.owner], rival));
         }
         claims.push(Claim { owner, class, space, slots: resource.slots_from(first) });
     }
-    for claim in claims {
+    for claim in claims.iter().filter(|claim| used(claim.owner)) {
         let binding = Binding { slot: *claim.slots.start(), space: claim.space };
         layout.resources[claim.owner].binding = Some(binding);
     }

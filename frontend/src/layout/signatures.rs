@@ -2,6 +2,7 @@
 
 use super::Role;
 use crate::program::{Annotations, Scalar, TypeId};
+use crate::root_signature::RootSignature;
 use crate::{Id, Span};
 
 pub type ElementId = Id<SignatureElement>;
@@ -13,6 +14,8 @@ pub struct EntryLayout {
     /// One for each parameter; empty for a uniform.
     pub parameters: Vec<StageVariable>,
     pub result: StageVariable,
+    /// Only Direct3D has one.
+    pub root_signature: Option<RootSignature>,
 }
 
 /// Where a parameter or result is in the signatures: one slot for each scalar, vector or matrix

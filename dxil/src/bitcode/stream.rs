@@ -1,0 +1,84 @@
+//! LLVM's bitstream: nested blocks of records.
+
+const END_BLOCK: u32 = 0;
+const ENTER_BLOCK: u32 = 1;
+const UNABBREVIATED_RECORD: u32 = 3;
+
+/// The width of the ids above, outside any block and inside every one.
+const ID_BITS: u32 = 2;
+
+#[derive(Default)]
+pub struct Stream {
+    bytes: Vec<u8>,
+    /// Bits that do not yet fill a word.
+    pending: u64,
+    pending_bits: u32,
+    /// Where each open block's length goes.
+    open_blocks: Vec<usize>,
+}
+
+impl Stream {
+    pub fn fixed(&mut self, value: u32, bits: u32) {
+        self.pending |= u64::from(value) << self.pending_bits;
+        self.pending_bits += bits;
+        if self.pending_bits >= 32 {
+            self.bytes.extend((self.pending as u32).to_le_bytes());
+            self.pending >>= 32;
+            self.pending_bits -= 32;
+        }
+    }
+
+    /// Writes `value` in chunks of `bits`, whose top bit says that another follows.
+    fn variable(&mut self, mut value: u64, bits: u32) {
+        let more = 1 << (bits - 1);
+        while value >= more {
+            self.fixed((value & (more - 1) | more) as u32, bits);
+            value >>= bits - 1;
+        }
+        self.fixed(value as u32, bits);
+    }
+
+    fn align(&mut self) {
+        self.fixed(0, (32 - self.pending_bits) % 32);
+    }
+
+    pub fn enter_block(&mut self, id: u32) {
+        self.fixed(ENTER_BLOCK, ID_BITS);
+        self.variable(id.into(), 8);
+        self.variable(ID_BITS.into(), 4);
+        self.align();
+        self.open_blocks.push(self.bytes.len());
+        self.fixed(0, 32);
+    }
+
+    pub fn end_block(&mut self) {
+        self.fixed(END_BLOCK, ID_BITS);
+        self.align();
+        let at = self.open_blocks.pop().expect("a block is open");
+        let words = (self.bytes.len() - at) as u32 / 4 - 1;
+        self.bytes[at..at + 4].copy_from_slice(&words.to_le_bytes());
+    }
+
+    pub fn record(&mut self, code: u32, fields: &[u64]) {
+        self.text_record(code, fields, "");
+    }
+
+    /// A record whose last fields are the bytes of `text`.
+    pub fn text_record(&mut self, code: u32, fields: &[u64], text: &str) {
+        self.fixed(UNABBREVIATED_RECORD, ID_BITS);
+        self.variable(code.into(), 6);
+        self.variable((fields.len() + text.len()) as u64, 6);
+        for field in fields.iter().copied().chain(text.bytes().map(u64::from)) {
+            self.variable(field, 6);
+        }
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        self.bytes
+    }
+}
+
+/// A signed number as a field: the sign goes in the lowest bit.
+pub fn signed(value: i64) -> u64 {
+    value.unsigned_abs() << 1 | u64::from(value < 0)
+}

@@ -1,0 +1,113 @@
+//! The `DXBC` container: a signed list of named parts.
+
+mod digest;
+mod pipeline_state;
+mod root_signature;
+mod signature;
+
+use hlslc_frontend::root_signature::RootSignature;
+use md5::{Digest, Md5};
+
+use crate::shader::Shader;
+
+type Part = (&'static [u8; 4], Bytes);
+
+/// Little-endian data under construction.
+#[derive(Default)]
+struct Bytes(Vec<u8>);
+
+impl Bytes {
+    fn of_words(words: impl IntoIterator<Item = u32>) -> Self {
+        let mut bytes = Self::default();
+        bytes.words(words);
+        bytes
+    }
+
+    fn words(&mut self, words: impl IntoIterator<Item = u32>) {
+        self.0.extend(words.into_iter().flat_map(u32::to_le_bytes));
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    /// Appends a terminated string, and returns its offset.
+    fn string(&mut self, text: &str) -> u32 {
+        let offset = self.len();
+        self.0.extend(text.bytes().chain([0]));
+        offset
+    }
+
+    fn pad_to_word(&mut self) {
+        self.0.resize(self.0.len().next_multiple_of(4), 0);
+    }
+
+    fn len(&self) -> u32 {
+        self.0.len() as u32
+    }
+}
+
+/// A shader's container, given its bitcode and that of its module for reflection.
+pub fn of_shader(shader: &Shader, bitcode: &[u8], reflection: Option<&[u8]>) -> Vec<u8> {
+    let options = &shader.options.container;
+    let mut parts: Vec<Part> = vec![
+        (b"SFI0", Bytes(shader.flags.features().to_le_bytes().into())),
+        (b"ISG1", signature::part(&shader.inputs)),
+        (b"OSG1", signature::part(&shader.outputs)),
+        (b"PSV0", pipeline_state::part(shader)),
+    ];
+    let root_signature = shader.layout.entry_points[0].root_signature.as_ref();
+    let root_signature = root_signature.filter(|_| !options.strip_root_signature);
+    parts.extend(root_signature.map(|signature| (b"RTS0", root_signature::part(signature))));
+    parts.extend(reflection.map(|bitcode| (b"STAT", program(shader, bitcode))));
+    let mut hash = Bytes::of_words([0]);
+    hash.bytes(&Md5::digest(bitcode));
+    parts.extend([(b"HASH", hash), (b"DXIL", program(shader, bitcode))]);
+    assemble(&parts, !options.skip_validation)
+}
+
+/// A container that holds a root signature alone.
+pub fn of_root_signature(signature: &RootSignature) -> Vec<u8> {
+    assemble(&[(b"RTS0", root_signature::part(signature))], true)
+}
+
+fn program(shader: &Shader, bitcode: &[u8]) -> Bytes {
+    const HEADER_WORDS: u32 = 6;
+    const BITCODE_OFFSET: u32 = 16;
+    let model = u32::from(shader.options.shader_model.0);
+    let size = bitcode.len() as u32;
+    let mut part = Bytes::of_words([
+        (shader.entry.stage as u32) << 16 | 6 << 4 | model,
+        HEADER_WORDS + size / 4,
+        u32::from_le_bytes(*b"DXIL"),
+        1 << 8 | model,
+        BITCODE_OFFSET,
+        size,
+    ]);
+    part.bytes(bitcode);
+    part
+}
+
+fn assemble(parts: &[Part], signed: bool) -> Vec<u8> {
+    const VERSION: u32 = 1;
+    const DIGEST: std::ops::Range<usize> = 4..20;
+    let mut size = 32 + 4 * parts.len() as u32;
+    let mut offsets = Vec::new();
+    for (_, part) in parts {
+        offsets.push(size);
+        size += 8 + part.len();
+    }
+    let mut container = Bytes(b"DXBC".into());
+    container.bytes(&[0; 16]);
+    container.words([VERSION, size, parts.len() as u32].into_iter().chain(offsets));
+    for (name, part) in parts {
+        container.bytes(*name);
+        container.words([part.len()]);
+        container.bytes(&part.0);
+    }
+    if signed {
+        let digest = digest::sign(&container.0[DIGEST.end..]);
+        container.0[DIGEST].copy_from_slice(&digest);
+    }
+    container.0
+}

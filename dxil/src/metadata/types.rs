@@ -1,0 +1,274 @@
+//! The LLVM types that stand for resources and their contents, and the annotations from which
+//! reflection learns the names, types and offsets of members.
+
+use hlslc_frontend::layout::{Member, Origin, ResourceId, Shape, TypeLayoutId};
+use hlslc_frontend::program::{self, Access, Orientation, ResourceKind, Scalar, TextureShape};
+use rustc_hash::FxHashMap;
+
+use super::tagged;
+use crate::ir::{Field, Module, Type, TypeId};
+use crate::lower::ConstantsRead;
+use crate::shader::{Resource, Shader, component_type};
+
+/// The tags of a member's annotation.
+mod tag {
+    pub const MATRIX: u32 = 2;
+    pub const OFFSET: u32 = 3;
+    pub const NAME: u32 = 6;
+    pub const COMPONENT_TYPE: u32 = 7;
+    pub const USED: u32 = 9;
+    pub const BIT_FIELDS: u32 = 11;
+    pub const BIT_WIDTH: u32 = 12;
+    pub const VECTOR_SIZE: u32 = 13;
+}
+
+#[derive(Default)]
+pub struct HostTypes {
+    resources: FxHashMap<ResourceId, TypeId>,
+    structs: FxHashMap<TypeLayoutId, TypeId>,
+    /// Each struct, followed by its annotation.
+    annotations: Vec<Field>,
+}
+
+impl HostTypes {
+    pub fn new(module: &mut Module, shader: &Shader, constants_read: &ConstantsRead) -> Self {
+        let mut maker = Maker { module, shader, constants_read, made: Self::default() };
+        for resource in shader.resources.iter().filter(|resource| resource.binding.is_some()) {
+            let one = maker.resource(resource);
+            // Only the size of a buffer array matters, and reflection looks through one level.
+            let ty = match resource.dimensions[..] {
+                [] => one,
+                _ => maker.module.types.array(one, resource.count().unwrap_or(0)),
+            };
+            maker.made.resources.insert(resource.id, ty);
+        }
+        maker.made
+    }
+
+    pub fn of_resource(&self, id: ResourceId) -> TypeId {
+        self.resources[&id]
+    }
+
+    pub fn annotations(&self, module: &mut Module) -> Field {
+        const STRUCTS: u32 = 0;
+        self.annotations.first()?;
+        let fields = [&[module.u32_field(STRUCTS)], &self.annotations[..]].concat();
+        module.node(&fields)
+    }
+}
+
+struct Maker<'a> {
+    module: &'a mut Module,
+    shader: &'a Shader<'a>,
+    constants_read: &'a ConstantsRead,
+    made: HostTypes,
+}
+
+/// A member of a struct that is being made.
+struct Part<'a> {
+    name: &'a str,
+    offset: u32,
+    layout: TypeLayoutId,
+    /// Absent for a block of constants, which has no type in the source.
+    declared: Option<program::TypeId>,
+    is_read: bool,
+    bit_fields: Field,
+}
+
+impl<'a> Maker<'a> {
+    fn resource(&mut self, resource: &'a Resource) -> TypeId {
+        let Some(contents) = resource.contents else {
+            let field = match resource.texel {
+                Some((scalar, 1)) => scalar_type(scalar),
+                Some((scalar, count)) => self.vector(scalar, count),
+                None => TypeId::I32,
+            };
+            return self.module.types.named_struct(&class_name(resource), &[field]);
+        };
+        let shader = self.shader;
+        let size = shader.layout.types[contents].size;
+        if let (Origin::Block, Shape::Struct { members, .. }) =
+            (resource.origin, &shader.layout.types[contents].shape)
+        {
+            let reads = self.constants_read.iter().filter(|(id, _)| *id == resource.id);
+            let part = |member: &Member| {
+                let bytes = member.offset..member.offset + shader.layout.types[member.layout].size;
+                let is_read = reads.clone().any(|(_, offset)| bytes.contains(offset));
+                Part { is_read, ..Part::of(shader, member) }
+            };
+            return self.structure(&resource.name, size, members.iter().map(part).collect());
+        }
+        let (name, field) = match resource.is_structured() {
+            true => (class_name(resource), "h"),
+            false => (resource.name.clone(), resource.name.as_str()),
+        };
+        let (declared, is_read) = (resource.ty.element, !resource.is_structured());
+        let part =
+            Part { name: field, offset: 0, layout: contents, declared, is_read, bit_fields: None };
+        self.structure(&name, size, vec![part])
+    }
+
+    fn vector(&mut self, scalar: Scalar, count: u32) -> TypeId {
+        self.module.types.intern(Type::Vector(scalar_type(scalar), count))
+    }
+
+    fn ty(&mut self, layout: TypeLayoutId, declared: Option<program::TypeId>) -> TypeId {
+        let shader = self.shader;
+        let types = &shader.program.types;
+        // Minimum-precision members take 32 bits.
+        let stored = |scalar: Scalar| match scalar {
+            Scalar::Min16Float => Scalar::Float,
+            Scalar::Min16Int | Scalar::Min16Uint => Scalar::Int,
+            _ => scalar,
+        };
+        match &shader.layout.types[layout].shape {
+            Shape::Scalar(scalar) => scalar_type(stored(*scalar)),
+            Shape::Vector(scalar, count) => self.vector(stored(*scalar), (*count).into()),
+            Shape::Matrix { matrix, .. } => {
+                let (count, length) = matrix.stored_shape();
+                let vector = self.vector(stored(matrix.scalar), length.into());
+                self.module.types.array(vector, count.into())
+            }
+            Shape::Array { element, count, .. } => {
+                let element = self.ty(*element, declared);
+                self.module.types.array(element, *count)
+            }
+            Shape::Struct { .. } if let Some(&known) = self.made.structs.get(&layout) => known,
+            Shape::Struct { name, members } => {
+                let fields = match declared.map(|ty| types[types.innermost(ty)]) {
+                    Some(program::Type::Struct(id)) => &types.structs[id].fields[..],
+                    _ => &[],
+                };
+                let part = |(index, member)| match self.bit_fields(fields, index) {
+                    None => Part::of(shader, member),
+                    bit_fields => Part { name: "", bit_fields, ..Part::of(shader, member) },
+                };
+                let parts = (0..).zip(members).map(part).collect();
+                let name = format!("struct.{}", &shader.names[*name]);
+                let ty = self.structure(&name, shader.layout.types[layout].size, parts);
+                self.made.structs.insert(layout, ty);
+                ty
+            }
+            Shape::Nothing => self.module.types.named_struct("struct.nothing", &[]),
+        }
+    }
+
+    /// The annotations of the bit-fields that live in field `holder`.
+    fn bit_fields(&mut self, fields: &[program::Field], holder: u32) -> Field {
+        let (module, shader) = (&mut *self.module, self.shader);
+        let annotate = |field: &program::Field| {
+            let bits = field.bits.filter(|bits| bits.holder == holder)?;
+            let scalar = shader.program.types.scalar(field.ty)?;
+            let items = [
+                (tag::NAME, module.string_field(&shader.names[field.name])),
+                (tag::OFFSET, module.u32_field(bits.shift.into())),
+                (tag::COMPONENT_TYPE, module.u32_field(component_type(scalar))),
+                (tag::BIT_WIDTH, module.u32_field(bits.width.into())),
+            ];
+            Some(tagged(module, &items))
+        };
+        let nodes: Vec<_> = fields.iter().filter_map(annotate).collect();
+        module.node_unless_empty(&nodes)
+    }
+
+    fn structure(&mut self, name: &str, size: u32, mut parts: Vec<Part>) -> TypeId {
+        let layouts = &self.shader.layout.types;
+        parts.retain(|part| !matches!(layouts[part.layout].shape, Shape::Nothing));
+        let fields: Vec<_> = parts.iter().map(|part| self.ty(part.layout, part.declared)).collect();
+        let ty = self.module.types.distinct_struct(name, &fields);
+
+        let mut annotation = vec![self.module.u32_field(size)];
+        annotation.extend(parts.iter().map(|part| self.annotate(part)));
+        let symbol = self.module.constants.undef(ty);
+        self.made
+            .annotations
+            .extend([self.module.value_field(symbol), self.module.node(&annotation)]);
+        ty
+    }
+
+    fn annotate(&mut self, part: &Part) -> Field {
+        let (module, layouts) = (&mut *self.module, &self.shader.layout.types);
+        let mut shape = &layouts[part.layout].shape;
+        while let Shape::Array { element, .. } = shape {
+            shape = &layouts[*element].shape;
+        }
+        let (scalar, vector_size, matrix) = match *shape {
+            Shape::Scalar(scalar) => (Some(scalar), None, None),
+            Shape::Vector(scalar, count) => (Some(scalar), module.u32_field(count.into()), None),
+            Shape::Matrix { matrix, .. } => {
+                let order = if matrix.orientation == Orientation::RowMajor { 1 } else { 2 };
+                let node = module.u32_node(&[matrix.rows.into(), matrix.columns.into(), order]);
+                (Some(matrix.scalar), None, node)
+            }
+            _ => (None, None, None),
+        };
+        let items = [
+            (tag::NAME, (!part.name.is_empty()).then(|| module.string_field(part.name)).flatten()),
+            (tag::MATRIX, matrix),
+            (tag::OFFSET, module.u32_field(part.offset)),
+            (tag::COMPONENT_TYPE, scalar.and_then(|s| module.u32_field(component_type(s)))),
+            (tag::USED, part.is_read.then(|| module.int_field(TypeId::I1, 1)).flatten()),
+            (tag::BIT_FIELDS, part.bit_fields),
+            (tag::VECTOR_SIZE, vector_size),
+        ];
+        tagged(module, &items)
+    }
+}
+
+impl<'a> Part<'a> {
+    fn of(shader: &Shader<'a>, member: &Member) -> Self {
+        let Member { name, offset, layout, ty } = *member;
+        let name = &shader.names[name];
+        Self { name, offset, layout, declared: Some(ty), is_read: false, bit_fields: None }
+    }
+}
+
+fn scalar_type(scalar: Scalar) -> TypeId {
+    let bits = if scalar.is_min_precision() { 16 } else { scalar.size() * 8 };
+    match bits {
+        _ if !scalar.is_float() => TypeId::int(bits),
+        16 => TypeId::F16,
+        32 => TypeId::F32,
+        _ => TypeId::F64,
+    }
+}
+
+/// The name of a resource's type. Reflection tells append and consume buffers apart by it.
+fn class_name(resource: &Resource) -> String {
+    use ResourceKind::*;
+    let access = match (resource.ty.kind, resource.ty.access) {
+        (AppendBuffer | ConsumeBuffer | FeedbackTexture { .. }, _) | (_, Access::Read) => "",
+        (_, Access::ReadWrite) => "RW",
+        (_, Access::RasterizerOrdered) => "RasterizerOrdered",
+    };
+    let name = match resource.ty.kind {
+        Texture(shape) | SampledTexture(shape) => match shape {
+            TextureShape::D1 => "Texture1D",
+            TextureShape::D1Array => "Texture1DArray",
+            TextureShape::D2 => "Texture2D",
+            TextureShape::D2Array => "Texture2DArray",
+            TextureShape::D2Multisampled => "Texture2DMS",
+            TextureShape::D2MultisampledArray => "Texture2DMSArray",
+            TextureShape::D3 => "Texture3D",
+            TextureShape::Cube => "TextureCube",
+            TextureShape::CubeArray => "TextureCubeArray",
+        },
+        TypedBuffer => "Buffer",
+        StructuredBuffer => "StructuredBuffer",
+        AppendBuffer => "AppendStructuredBuffer",
+        ConsumeBuffer => "ConsumeStructuredBuffer",
+        ByteAddressBuffer => "ByteAddressBuffer",
+        ConstantBuffer => "ConstantBuffer",
+        TextureBuffer => "TextureBuffer",
+        Sampler => "SamplerState",
+        ComparisonSampler => "SamplerComparisonState",
+        AccelerationStructure => "RaytracingAccelerationStructure",
+        FeedbackTexture { array: false, .. } => "FeedbackTexture2D",
+        FeedbackTexture { array: true, .. } => "FeedbackTexture2DArray",
+        SubpassInput { .. } => "SubpassInput",
+    };
+    match resource.ty.element {
+        Some(_) => format!("class.{access}{name}<>"),
+        None => format!("struct.{access}{name}"),
+    }
+}

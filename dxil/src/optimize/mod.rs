@@ -1,0 +1,40 @@
+//! Cleans up after scalarisation, which exposes constants, repeats and dead components that the
+//! optimiser could not see in whole vectors.
+
+mod blocks;
+mod combine;
+mod dead_code;
+mod fold;
+mod rebuild;
+
+use crate::builder::Builder;
+use crate::ir::{Body, Instruction, Module, Value};
+
+/// Rebuilding can decide a branch, which can make a phi trivial, and so on; but seldom far.
+const MAX_ROUNDS: usize = 4;
+
+pub fn optimize(module: &mut Module, mut body: Body) -> Body {
+    dead_code::remove(&mut body);
+    for _ in 0..MAX_ROUNDS {
+        let edges = body.edge_count();
+        body = rebuild::rebuild(module, &body);
+        dead_code::remove(&mut body);
+        blocks::merge(&mut body);
+        if body.edge_count() == edges {
+            break;
+        }
+    }
+    body
+}
+
+/// A simpler way to get an instruction's value, if there is one. Puts it in canonical form if not.
+pub fn simplify(builder: &mut Builder, instruction: &mut Instruction) -> Option<Value> {
+    fold::fold(&mut builder.module.constants, instruction)
+        .or_else(|| combine::combine(builder, instruction))
+}
+
+impl Body {
+    fn edge_count(&self) -> usize {
+        self.order.iter().map(|&block| self.successors(block).count()).sum()
+    }
+}

@@ -1,0 +1,201 @@
+//! The optional features that a shader needs. The validator works them out too, and they must agree.
+
+use hlslc_frontend::layout::SystemValue;
+use hlslc_frontend::options::Stage;
+use hlslc_frontend::program::{RegisterClass, ResourceKind};
+
+use super::usage::accessed_resource;
+use super::{Resource, Shader};
+use crate::ir::{BinaryOp, Body, CastOp, DxOp, Effect, Instruction, Module, Opcode, TypeId, Value};
+
+/// Defines each flag by its bit in metadata and, if it has one, its bit in the `SFI0` part.
+macro_rules! flags {
+    ($($name:ident = $bit:literal $(, $feature:literal)?;)*) => {
+        bitflags::bitflags! {
+            #[derive(Clone, Copy, Debug)]
+            pub struct Flags: u64 { $(const $name = 1 << $bit;)* }
+        }
+
+        const FEATURES: &[(Flags, u32)] = &[$($((Flags::$name, $feature),)?)*];
+    };
+}
+
+flags! {
+    DISABLE_OPTIMIZATIONS = 0;
+    DOUBLES = 2, 0;
+    EARLY_DEPTH_STENCIL = 3;
+    RAW_AND_STRUCTURED_BUFFERS = 4;
+    LOW_PRECISION = 5;
+    DOUBLE_EXTENSIONS = 6, 5;
+    MSAD = 7, 6;
+    ALL_RESOURCES_BOUND = 8;
+    ARRAY_INDEX_FROM_ANY_STAGE = 9, 13;
+    INNER_COVERAGE = 10, 10;
+    STENCIL_REF = 11, 9;
+    TILED_RESOURCES = 12, 8;
+    TYPED_UAV_LOAD_FORMATS = 13, 11;
+    MANY_UAVS = 15, 3;
+    UAVS_AT_EVERY_STAGE = 16, 2;
+    RASTERIZER_ORDERED_VIEWS = 18, 12;
+    WAVE_OPS = 19, 14;
+    INT64 = 20, 15;
+    VIEW_ID = 21, 16;
+    BARYCENTRICS = 22, 17;
+    NATIVE_LOW_PRECISION = 23;
+    SHADING_RATE = 24, 19;
+    SAMPLER_FEEDBACK = 26, 21;
+    ATOMIC_64_ON_TYPED = 27, 22;
+    ATOMIC_64_ON_GROUP_SHARED = 28, 23;
+    RESOURCE_HEAP = 30, 25;
+    SAMPLER_HEAP = 31, 26;
+    ATOMIC_64_ON_HEAP = 32, 28;
+    RESOURCES_MAY_NOT_ALIAS = 33;
+    ADVANCED_TEXTURE_OPS = 34, 29;
+    WRITABLE_MULTISAMPLED = 35, 30;
+    COMPARE_WITH_GRADIENT_OR_BIAS = 37, 31;
+    EXTENDED_COMMAND_INFO = 38, 32;
+}
+
+impl Flags {
+    /// The contents of the `SFI0` part.
+    pub fn features(self) -> u64 {
+        const MINIMUM_PRECISION: u32 = 4;
+        const NATIVE_16BIT: u32 = 18;
+        let is_native = self.contains(Flags::NATIVE_LOW_PRECISION);
+        let low = (Flags::LOW_PRECISION, if is_native { NATIVE_16BIT } else { MINIMUM_PRECISION });
+        let needed = FEATURES.iter().chain([&low]).filter(|(flag, _)| self.contains(*flag));
+        needed.map(|(_, bit)| 1 << bit).sum()
+    }
+
+    fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::empty() }
+    }
+}
+
+pub(super) fn collect(shader: &Shader, module: &Module, body: &Body) -> Flags {
+    let mut flags = of_interface(shader);
+    for resource in &shader.resources {
+        flags |= of_resource(shader, resource);
+    }
+    for (_, instruction) in body.in_order() {
+        flags |= of_types(module, body, instruction);
+        if let Some(op) = instruction.dx_op() {
+            // The validator lets the last sample that could have a clamp decide this one.
+            if has_clamp(op) {
+                let compares = matches!(op, DxOp::SampleCmpBias | DxOp::SampleCmpGrad);
+                flags.set(Flags::COMPARE_WITH_GRADIENT_OR_BIAS, compares);
+            }
+            flags |= of_operation(shader, module, body, op, instruction);
+        }
+    }
+    flags
+}
+
+fn of_interface(shader: &Shader) -> Flags {
+    use SystemValue::*;
+    let Shader { options, inputs, outputs, entry, .. } = shader;
+    let uavs = shader.bound(RegisterClass::UnorderedAccess);
+    let uav_count: u64 = uavs.map(|uav| u64::from(uav.count().unwrap_or(u32::MAX))).sum();
+    let is_vertex = entry.stage == Stage::Vertex;
+    let picks_layer = outputs.has(RenderTargetArrayIndex) || outputs.has(ViewportArrayIndex);
+    Flags::DISABLE_OPTIMIZATIONS.when(!options.optimize)
+        | Flags::NATIVE_LOW_PRECISION.when(options.native_16bit)
+        | Flags::ALL_RESOURCES_BOUND.when(options.container.all_resources_bound)
+        | Flags::EARLY_DEPTH_STENCIL.when(entry.early_depth_stencil)
+        | Flags::MANY_UAVS.when(uav_count > 8)
+        | Flags::UAVS_AT_EVERY_STAGE.when(is_vertex && uav_count > 0)
+        | Flags::ARRAY_INDEX_FROM_ANY_STAGE.when(is_vertex && picks_layer)
+        | Flags::STENCIL_REF.when(outputs.has(StencilRef))
+        | Flags::BARYCENTRICS.when(inputs.has(Barycentrics))
+        | Flags::SHADING_RATE.when(inputs.has(ShadingRate) || outputs.has(ShadingRate))
+}
+
+fn of_resource(shader: &Shader, resource: &Resource) -> Flags {
+    let options = shader.options;
+    let is_raw = resource.is_structured() || resource.ty.kind == ResourceKind::ByteAddressBuffer;
+    let is_multisampled = resource.ty.texture_shape().is_some_and(|shape| shape.is_multisampled());
+    let promises_no_alias = options.shader_model.0 >= 7 && !options.container.resources_may_alias;
+    let by_origin = match resource.binding {
+        Some(_) => {
+            Flags::RAW_AND_STRUCTURED_BUFFERS.when(is_raw)
+                | Flags::RASTERIZER_ORDERED_VIEWS.when(resource.is_ordered())
+        }
+        None if resource.ty.class() == RegisterClass::Sampler => Flags::SAMPLER_HEAP,
+        None => Flags::RESOURCE_HEAP | Flags::ATOMIC_64_ON_HEAP.when(resource.usage.atomic_64),
+    };
+    by_origin
+        | Flags::ATOMIC_64_ON_TYPED.when(resource.usage.atomic_64 && !is_raw)
+        | Flags::WRITABLE_MULTISAMPLED.when(resource.is_writable() && is_multisampled)
+        | Flags::RESOURCES_MAY_NOT_ALIAS.when(resource.is_writable() && promises_no_alias)
+}
+
+fn of_types(module: &Module, body: &Body, instruction: &Instruction) -> Flags {
+    use CastOp::*;
+    let operands = instruction.operands.iter().map(|&operand| module.type_of(body, operand));
+    let by_type = |ty| match (ty, instruction.opcode) {
+        (TypeId::I16 | TypeId::F16, _) => Flags::LOW_PRECISION,
+        (TypeId::I64, Opcode::Atomic(_) | Opcode::CompareExchange) => {
+            Flags::INT64 | Flags::ATOMIC_64_ON_GROUP_SHARED
+        }
+        (TypeId::I64, _) => Flags::INT64,
+        (
+            TypeId::F64,
+            Opcode::Binary(BinaryOp::FDiv)
+            | Opcode::Cast(FPToSI | FPToUI | SIToFP | UIToFP)
+            | Opcode::Dx { op: DxOp::Fma, .. },
+        ) => Flags::DOUBLES | Flags::DOUBLE_EXTENSIONS,
+        (TypeId::F64, _) => Flags::DOUBLES,
+        _ => Flags::empty(),
+    };
+    operands.chain([instruction.ty]).map(by_type).collect()
+}
+
+fn has_clamp(op: DxOp) -> bool {
+    use DxOp::*;
+    matches!(op, Sample | SampleBias | SampleGrad | SampleCmp | SampleCmpBias | SampleCmpGrad)
+}
+
+fn of_operation(
+    shader: &Shader,
+    module: &Module,
+    body: &Body,
+    op: DxOp,
+    instruction: &Instruction,
+) -> Flags {
+    use DxOp::*;
+    let operands = &instruction.operands;
+    let varying_offsets = |first: usize| {
+        let varies = operands[first..first + 3].iter().any(|v| matches!(v, Value::Instruction(_)));
+        Flags::ADVANCED_TEXTURE_OPS.when(varies)
+    };
+    let wide_typed_load = || {
+        let id = accessed_resource(body, instruction);
+        let is_wide = |r: &Resource| r.is_writable() && r.texel.is_some_and(|(_, count)| count > 1);
+        Flags::TYPED_UAV_LOAD_FORMATS
+            .when(shader.resources.iter().any(|r| Some(r.id) == id && is_wide(r)))
+    };
+    match op {
+        _ if has_clamp(op) => {
+            let clamp = operands[operands.len() - 1];
+            let is_zero = module.constants.bits(clamp).is_some_and(|bits| (bits as u32) << 1 == 0);
+            let clamps = !is_zero && !module.constants.is_undef(clamp);
+            varying_offsets(6) | Flags::TILED_RESOURCES.when(clamps && shader.validator() >= 8)
+        }
+        SampleLevel | SampleCmpLevelZero => varying_offsets(6),
+        TextureLoad => varying_offsets(5) | wide_typed_load(),
+        BufferLoad => wide_typed_load(),
+        SampleCmpLevel | TextureGatherRaw | TextureStoreSample => Flags::ADVANCED_TEXTURE_OPS,
+        CheckAccessFullyMapped => Flags::TILED_RESOURCES,
+        Msad => Flags::MSAD,
+        InnerCoverage => Flags::INNER_COVERAGE,
+        ViewID => Flags::VIEW_ID,
+        AttributeAtVertex => Flags::BARYCENTRICS,
+        StartVertexLocation | StartInstanceLocation => Flags::EXTENDED_COMMAND_INFO,
+        WriteSamplerFeedback
+        | WriteSamplerFeedbackBias
+        | WriteSamplerFeedbackLevel
+        | WriteSamplerFeedbackGrad => Flags::SAMPLER_FEEDBACK.when(shader.validator() >= 9),
+        WaveGetLaneIndex | WaveGetLaneCount => Flags::WAVE_OPS,
+        _ => Flags::WAVE_OPS.when(op.effect() == Effect::Wave),
+    }
+}
