@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::system_values::Boundary;
+use super::vulkan::locations;
 use super::{
     ElementId, EntryLayout, Interpolation, Layout, Role, SignatureElement, Slot, StageVariable,
     SystemValue, packing, semantics, uniforms,
@@ -72,9 +73,16 @@ pub(super) fn entry_point(
     for (boundary, elements) in [(Some(input), &flattened.inputs), (output, &flattened.outputs)] {
         let Some(boundary) = boundary else { continue };
         semantics::resolve(&mut layout.elements, elements, boundary, options, diagnostics);
-        if options.vulkan().is_none() && !diagnostics.has_errors() {
-            let tightly = options.container.pack_optimized;
-            packing::pack(&mut layout.elements, elements, boundary, tightly, diagnostics);
+        match options.vulkan() {
+            _ if diagnostics.has_errors() => {}
+            Some(vulkan) => {
+                let (all, types) = (&mut layout.elements, &program.types);
+                locations::assign(all, elements, types, names, vulkan, diagnostics);
+            }
+            None => {
+                let tightly = options.container.pack_optimized;
+                packing::pack(&mut layout.elements, elements, boundary, tightly, diagnostics);
+            }
         }
     }
     flattened

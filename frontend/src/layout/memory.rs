@@ -14,6 +14,8 @@ pub enum Rules {
     Legacy,
     /// Direct3D's structured and byte-address buffers.
     Structured,
+    /// The same, with every matrix stored by row: `-fspv-use-legacy-buffer-matrix-order`.
+    StructuredByRow,
     Std140,
     Std430,
     /// Vulkan's default for uniform buffers: std140 with vectors aligned as their components.

@@ -12,6 +12,7 @@ mod semantics;
 mod signatures;
 mod system_values;
 mod uniforms;
+mod vulkan;
 
 pub use memory::*;
 pub use resources::*;
@@ -20,7 +21,6 @@ pub use system_values::Role;
 
 use rustc_hash::FxHashMap;
 
-use crate::options::Api;
 use crate::program::{
     Annotations, GlobalId, LocalId, Modifiers, Program, ResourceKind, ResourceType, TypeId, Types,
 };
@@ -36,6 +36,9 @@ pub struct Layout {
     pub elements: Arena<SignatureElement>,
     /// One for each of the program's entry points.
     pub entry_points: Vec<EntryLayout>,
+    /// The buffers whose counters the program changes, in order of first use. Lowering adds them.
+    pub counted: Vec<ResourceId>,
+    rules: vulkan::RuleSet,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,7 +65,8 @@ pub fn compute(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Option<Layout> {
-    let mut layout = Layout::default();
+    let rules = options.vulkan().map(vulkan::RuleSet::new).unwrap_or_default();
+    let mut layout = Layout { rules, ..Layout::default() };
     layout.types.for_vulkan = options.vulkan().is_some();
     uniforms::collect(&mut layout, program, names, diagnostics);
     for entry in &program.entry_points {
@@ -79,12 +83,7 @@ impl Layout {
 
     /// The rules for what a resource of this kind holds.
     pub fn contents_rules(&self, kind: ResourceKind) -> Rules {
-        match (kind, self.types.for_vulkan) {
-            (ResourceKind::ConstantBuffer | ResourceKind::TextureBuffer, false) => Rules::Legacy,
-            (ResourceKind::ByteAddressBuffer, _) | (_, false) => Rules::Structured,
-            (ResourceKind::ConstantBuffer, true) => Rules::RelaxedStd140,
-            (_, true) => Rules::RelaxedStd430,
-        }
+        self.rules.of(kind)
     }
 
     /// The rules for what this resource holds: Vulkan packs push constants as it does storage.
@@ -141,8 +140,9 @@ impl Layout {
         options: &Options,
         diagnostics: &mut Diagnostics,
     ) {
-        if let Api::Direct3D = options.api {
-            registers::assign(self, used, options, diagnostics);
+        match options.vulkan() {
+            Some(vulkan) => vulkan::bindings::assign(self, options, vulkan, diagnostics),
+            None => registers::assign(self, used, options, diagnostics),
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Resource {
     pub annotations: Annotations,
     /// The register or Vulkan binding. Absent until one is given or assigned.
     pub binding: Option<Binding>,
+    /// The Vulkan binding of its counter, if it has one.
+    pub counter: Option<Binding>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +62,7 @@ impl Resource {
             globally_coherent: annotations.modifiers.contains(Modifiers::GLOBALLY_COHERENT),
             annotations,
             binding: None,
+            counter: None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Member, Rules, Shape, TypeLayout, TypeLayoutId, TypeLayouts};
 use crate::Symbol;
-use crate::program::{Annotations, Matrix, Scalar, Type, TypeId, Types};
+use crate::program::{Annotations, Matrix, Orientation, Scalar, Type, TypeId, Types};
 
 /// The bytes in a row of a constant buffer.
 pub const ROW: u32 = 16;
@@ -17,13 +17,15 @@ impl Rules {
     fn aggregate_alignment(self) -> u32 {
         match self {
             Rules::Legacy | Rules::Std140 | Rules::RelaxedStd140 => ROW,
-            Rules::Structured | Rules::Scalar | Rules::Std430 | Rules::RelaxedStd430 => 1,
+            _ => 1,
         }
     }
 
     fn vector(self, scalar: Scalar, length: u16) -> TypeLayout {
         let alignment = match self {
-            Rules::Legacy | Rules::Structured | Rules::Scalar => scalar.size(),
+            Rules::Legacy | Rules::Structured | Rules::StructuredByRow | Rules::Scalar => {
+                scalar.size()
+            }
             _ => scalar.size() * u32::from(length).min(4).next_power_of_two(),
         };
         let size = scalar.size() * u32::from(length);
@@ -56,6 +58,23 @@ impl Rules {
         layout
     }
 
+    /// Vulkan has a vector for a matrix of one row or column, unless Direct3D's rules spread it.
+    fn vulkan_matrix(self, mut matrix: Matrix) -> TypeLayout {
+        matrix.orientation = match (self, matrix.rows, matrix.columns) {
+            (Rules::Legacy, ..) => matrix.orientation,
+            (Rules::StructuredByRow, ..) | (_, 1, _) => Orientation::RowMajor,
+            (_, _, 1) => Orientation::ColumnMajor,
+            _ => matrix.orientation,
+        };
+        let (count, length) = matrix.stored_shape();
+        let vector = self.vector(matrix.scalar, length.into());
+        let shape = |stride| Shape::Matrix { matrix, stride };
+        match count {
+            1 => TypeLayout { shape: shape(vector.size), ..vector },
+            _ => self.run(&vector, count.into(), shape),
+        }
+    }
+
     /// The first offset at or after `end` where a member may go.
     pub(super) fn place(self, end: u32, member: &TypeLayout) -> u32 {
         let (alignment, packed_size) = match (self, &member.shape) {
@@ -67,6 +86,11 @@ impl Rules {
                 if scalar.size() <= 4 =>
             {
                 (scalar.size(), member.size)
+            }
+            (Rules::RelaxedStd140 | Rules::RelaxedStd430, Shape::Matrix { matrix, .. })
+                if matrix.stored_shape().0 == 1 && matrix.scalar.size() <= 4 =>
+            {
+                (matrix.scalar.size(), member.size)
             }
             _ => return align(end, member.alignment),
         };
@@ -97,6 +121,7 @@ impl TypeLayouts {
             Type::Scalar(ty) => scalar(ty),
             Type::Enum(id) => scalar(types.enums[id].underlying),
             Type::Vector(scalar, length) => rules.vector(scalar, length),
+            Type::Matrix(matrix) if self.for_vulkan => rules.vulkan_matrix(matrix),
             Type::Matrix(matrix) => rules.matrix(matrix),
             Type::Array(element, Some(count)) => {
                 let element = self.of(types, element, rules);

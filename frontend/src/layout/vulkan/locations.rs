@@ -1,0 +1,110 @@
+//! Gives each input and output that is not built in its location.
+
+use crate::layout::{ElementId, SignatureElement, SignatureRegister, SystemValue};
+use crate::options::VulkanOptions;
+use crate::program::{Type, Types};
+use crate::{Arena, Diagnostic, Diagnostics, Interner};
+
+impl SignatureElement {
+    /// Whether Vulkan passes it in a built-in variable, not at a location.
+    pub fn is_built_in(&self) -> bool {
+        self.annotations.vk(|vk| vk.builtin.is_some())
+            || self.system_value.is_some_and(|value| value != SystemValue::Target)
+    }
+
+    /// The semantic with its index, of which a zero is kept only if the source has it.
+    pub fn spelled_semantic(&self, names: &Interner) -> String {
+        let own = self.annotations.semantic.map(|(name, _)| &names[name]);
+        let numbered = format!("{}{}", self.semantic, self.indices[0]);
+        if self.indices[0] != 0 || own == Some(&numbered) {
+            numbered
+        } else {
+            self.semantic.clone()
+        }
+    }
+
+    /// How many of its rows make one vector: Vulkan passes a matrix of one column as a vector.
+    pub fn rows_per_vector(&self, types: &Types) -> u32 {
+        match types[types.innermost(self.ty)] {
+            Type::Matrix(matrix) if matrix.columns == 1 => matrix.rows.into(),
+            _ => 1,
+        }
+    }
+
+    fn location_count(&self, types: &Types) -> u32 {
+        let rows_per_vector = self.rows_per_vector(types);
+        let bytes = self.scalar.size() * u32::from(self.columns) * rows_per_vector;
+        self.rows / rows_per_vector * bytes.div_ceil(16)
+    }
+}
+
+/// Sets each element's register: its row is the location, or for a clip or cull distance the
+/// position in the built-in array.
+pub(in crate::layout) fn assign(
+    elements: &mut Arena<SignatureElement>,
+    signature: &[ElementId],
+    types: &Types,
+    names: &Interner,
+    options: &VulkanOptions,
+    diagnostics: &mut Diagnostics,
+) {
+    pack_distances(elements, signature, diagnostics);
+    let mut located: Vec<_> =
+        signature.iter().copied().filter(|&id| !elements[id].is_built_in()).collect();
+    let has_location = |id: &&ElementId| elements[**id].annotations.vk(|vk| vk.location).is_some();
+    if let Some(&with) = located.iter().find(has_location)
+        && let Some(&without) = located.iter().find(|id| !has_location(id))
+    {
+        let name = elements[without].spelled_semantic(names);
+        let message = format!("'{name}' needs [[vk::location]]: either all have one, or none");
+        let error = Diagnostic::error(elements[without].span, message);
+        return diagnostics.report(error.with_note(elements[with].span, "this one has a location"));
+    }
+    if options.alphabetical_locations {
+        located.sort_by_cached_key(|&id| elements[id].spelled_semantic(names));
+    }
+
+    let mut next: u32 = 0;
+    let mut claims = Vec::new();
+    for id in located {
+        let element = &elements[id];
+        let target = element.system_value.map(|_| element.indices[0]);
+        let first = element.annotations.vk(|vk| vk.location).or(target).unwrap_or(next);
+        next = first.saturating_add(element.location_count(types));
+        let index = element.annotations.vk(|vk| vk.index).unwrap_or(0);
+        let overlaps =
+            |&&(start, end, other, _): &&_| other == index && start < next && first < end;
+        if let Some(&(start, _, _, rival)) = claims.iter().find(overlaps) {
+            let (name, location) = (element.spelled_semantic(names), first.max(start));
+            let error = Diagnostic::error(
+                element.span,
+                format!("'{name}' is at location {location}, which is taken"),
+            );
+            diagnostics.report(error.with_note(rival, "it is taken by this"));
+        }
+        claims.push((first, next, index, element.span));
+        elements[id].register = Some(SignatureRegister { row: first, column: 0 });
+    }
+}
+
+/// Lays the distances of each kind end to end, in the order of their semantic indices.
+fn pack_distances(
+    elements: &mut Arena<SignatureElement>,
+    signature: &[ElementId],
+    diagnostics: &mut Diagnostics,
+) {
+    for kind in [SystemValue::ClipDistance, SystemValue::CullDistance] {
+        let mut distances = signature.to_vec();
+        distances.retain(|&id| elements[id].system_value == Some(kind));
+        distances.sort_by_key(|&id| elements[id].indices[0]);
+        let mut row = 0;
+        for id in distances {
+            let element = &mut elements[id];
+            if !element.scalar.is_float() {
+                diagnostics.error(element.span, format!("'{}' must hold floats", element.semantic));
+            }
+            element.register = Some(SignatureRegister { row, column: 0 });
+            row += element.rows * u32::from(element.columns);
+        }
+    }
+}
