@@ -1,0 +1,100 @@
+//! An entry point's declaration and execution modes.
+
+use hlslc_frontend::layout::SystemValue;
+use hlslc_frontend::options::Stage;
+use hlslc_frontend::program::Access;
+use spirv::{Capability, ExecutionMode, ExecutionModel, Op, Word};
+
+use super::Writer;
+use crate::builder::{Words, concat, string};
+use crate::module::unqualified;
+
+impl Writer<'_, '_> {
+    pub(super) fn mode(&mut self, mode: ExecutionMode, operands: &[Word]) {
+        self.modes.insert(mode, Words::from_slice(operands));
+    }
+
+    pub(super) fn begin_entry_point(&mut self) {
+        let input = self.m.input;
+        self.m.span = input.program.functions[self.entry.function].span;
+        if let Some(size) = self.entry.thread_group {
+            self.mode(ExecutionMode::LocalSize, &size);
+        }
+        if input.vulkan.maximal_reconvergence || self.entry.waves_include_helpers {
+            self.m.extension("SPV_KHR_maximal_reconvergence");
+            self.mode(ExecutionMode::MaximallyReconvergesKHR, &[]);
+        }
+        if self.entry.stage == Stage::Pixel {
+            self.pixel_modes();
+        }
+        self.declare_signatures();
+    }
+
+    fn pixel_modes(&mut self) {
+        self.mode(ExecutionMode::OriginUpperLeft, &[]);
+        if self.entry.early_depth_stencil {
+            self.mode(ExecutionMode::EarlyFragmentTests, &[]);
+        }
+        if self.entry.waves_include_helpers {
+            self.m.require(Capability::QuadControlKHR);
+            self.mode(ExecutionMode::RequireFullQuadsKHR, &[]);
+        }
+        let layout = self.m.input.layout;
+        let system_values = |ids: &[_]| -> Vec<_> {
+            ids.iter().filter_map(|&id| layout.elements[id].system_value).collect()
+        };
+        for value in system_values(&self.signatures.outputs) {
+            if value.is_depth() {
+                self.mode(ExecutionMode::DepthReplacing, &[]);
+            }
+            match value {
+                SystemValue::DepthGreaterEqual => self.mode(ExecutionMode::DepthGreater, &[]),
+                SystemValue::DepthLessEqual => self.mode(ExecutionMode::DepthLess, &[]),
+                SystemValue::StencilRef => self.mode(ExecutionMode::StencilRefReplacingEXT, &[]),
+                _ => {}
+            }
+        }
+
+        let mut handles = self.function.instructions().flat_map(|(_, it)| it.kind.handles());
+        if handles.any(|it| layout.resources[it.resource].ty.access == Access::RasterizerOrdered) {
+            self.interlock(&system_values(&self.signatures.inputs));
+        }
+    }
+
+    /// The critical section must run once, in uniform control flow, so it is the whole function.
+    fn interlock(&mut self, inputs: &[SystemValue]) {
+        use {Capability::*, ExecutionMode::*};
+        let (capability, mode) = if inputs.contains(&SystemValue::SampleIndex) {
+            (FragmentShaderSampleInterlockEXT, SampleInterlockOrderedEXT)
+        } else if inputs.contains(&SystemValue::ShadingRate) {
+            (FragmentShaderShadingRateInterlockEXT, ShadingRateInterlockOrderedEXT)
+        } else {
+            (FragmentShaderPixelInterlockEXT, PixelInterlockOrderedEXT)
+        };
+        self.m.require(capability);
+        self.mode(mode, &[]);
+        self.effect(Op::BeginInvocationInterlockEXT, &[]);
+        self.interlocked = true;
+    }
+
+    pub(super) fn end_entry_point(&mut self, id: Word) {
+        let input = self.m.input;
+        let model = match self.entry.stage {
+            Stage::Vertex => ExecutionModel::Vertex,
+            Stage::Pixel => ExecutionModel::Fragment,
+            Stage::Compute => ExecutionModel::GLCompute,
+            stage => return self.m.unsupported(&format!("a {} shader", stage.name())),
+        };
+        let own_name = unqualified(&input.names[input.program.functions[self.entry.function].name]);
+        let renamed = input.vulkan.entry_point_name.as_deref();
+        let name = renamed.filter(|_| input.options.stage != Stage::Library).unwrap_or(own_name);
+        let out = &mut self.m.out;
+        out.name(id, own_name);
+        let interface: Vec<_> = self.interface.iter().copied().collect();
+        let declaration = concat(&[model as Word, id], &string(name));
+        out.entry_points.push_parts(Op::EntryPoint, &declaration, &interface);
+        for (&mode, operands) in &self.modes {
+            out.modes.push_parts(Op::ExecutionMode, &[id, mode as Word], operands);
+        }
+    }
+}

@@ -1,0 +1,362 @@
+//! Writes one entry point: its blocks, and each instruction by way of the other modules here.
+
+mod arithmetic;
+mod built_ins;
+mod conversions;
+mod entry;
+mod math;
+mod memory;
+mod queries;
+mod signs;
+mod stage_io;
+mod system;
+mod textures;
+mod waves;
+
+use hlslc_codegen::structure::{Construct, Structured, structure};
+use hlslc_codegen::view::{self, BlockId, Function, Kind, Terminator, Type, Value, VariableId};
+use hlslc_frontend::Span;
+use hlslc_frontend::layout::{ElementId, EntryLayout};
+use hlslc_frontend::program::{BranchHint, EntryPoint, LoopHint};
+use indexmap::{IndexMap, IndexSet};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use spirv::{
+    BuiltIn, Decoration, ExecutionMode, FunctionControl, GlslStd450Op as Glsl, LoopControl, Op,
+    SelectionControl, StorageClass, Word,
+};
+
+use crate::builder::{Section, Words, concat};
+use crate::module::{Module, Ty, Val};
+
+pub(crate) fn write(module: &mut Module, index: usize) {
+    let input = module.input;
+    let structured = structure(&input.source.functions[index]);
+    let function = &structured.function;
+    let mut writer = Writer {
+        function,
+        entry: &input.program.entry_points[index],
+        signatures: &input.layout.entry_points[index],
+        signed: signs::choose(function, input),
+        values: vec![None; function.values.len()],
+        labels: function.blocks.ids().map(|_| module.out.id()).collect(),
+        m: module,
+        locals: Section::default(),
+        code: Section::default(),
+        repeatable: FxHashMap::default(),
+        phi_slots: Vec::new(),
+        phi_operands: FxHashMap::default(),
+        statuses: FxHashMap::default(),
+        precise: false,
+        interface: IndexSet::default(),
+        modes: IndexMap::default(),
+        variables: FxHashMap::default(),
+        stage_variables: FxHashMap::default(),
+        built_ins: FxHashMap::default(),
+        interlocked: false,
+    };
+    writer.begin_entry_point();
+    let id = writer.body(&structured);
+    writer.end_entry_point(id);
+}
+
+struct Writer<'w, 'a> {
+    m: &'w mut Module<'a>,
+    function: &'w Function,
+    entry: &'a EntryPoint,
+    signatures: &'a EntryLayout,
+    /// For each integer that may have either sign, the one that saves casts.
+    signed: Vec<bool>,
+    /// A vector may have spare components here, which [`Writer::get`] cuts off.
+    values: Vec<Option<Val>>,
+    labels: Vec<Word>,
+    locals: Section,
+    code: Section,
+    /// The current block's instructions that would give the same result again.
+    repeatable: FxHashMap<Words, Word>,
+    /// Where in `code` each phi names its value from each predecessor.
+    phi_slots: Vec<(usize, (Value, BlockId))>,
+    phi_operands: FxHashMap<(Value, BlockId), Word>,
+    /// The status of each sparse read.
+    statuses: FxHashMap<Value, Val>,
+    /// Whether the instruction being written is `precise`.
+    precise: bool,
+    interface: IndexSet<Word, FxBuildHasher>,
+    modes: IndexMap<ExecutionMode, Words, FxBuildHasher>,
+    variables: FxHashMap<VariableId, memory::Variable>,
+    stage_variables: FxHashMap<ElementId, stage_io::StageVariable>,
+    built_ins: FxHashMap<(BuiltIn, StorageClass), Word>,
+    /// Whether the whole function is the critical section of rasterizer-ordered views.
+    interlocked: bool,
+}
+
+impl Writer<'_, '_> {
+    fn body(&mut self, structured: &Structured) -> Word {
+        for (id, block) in self.function.blocks.iter() {
+            self.repeatable.clear();
+            if id.index() > 0 {
+                self.effect(Op::Label, &[self.labels[id.index()]]);
+            }
+            block.instructions.iter().for_each(|&value| self.instruction(value));
+            let last = block.instructions.last().map(|&value| &self.function[value].kind);
+            if self.m.demotes() || !matches!(last, Some(Kind::Op(view::Op::Discard, _))) {
+                self.terminator(id, structured.constructs[id.index()]);
+            }
+        }
+        for (position, edge) in &self.phi_slots {
+            self.code.words[*position] = self.phi_operands[edge];
+        }
+
+        let void = self.m.out.ty(Op::TypeVoid, &[]);
+        let (signature, id) = (self.m.out.ty(Op::TypeFunction, &[void]), self.m.out.id());
+        let functions = &mut self.m.out.functions;
+        functions.push(Op::Function, &[void, id, FunctionControl::NONE.bits(), signature]);
+        functions.push(Op::Label, &[self.labels[0]]);
+        functions.append(&self.locals);
+        functions.append(&self.code);
+        functions.push(Op::FunctionEnd, &[]);
+        id
+    }
+
+    fn instruction(&mut self, value: Value) {
+        let instruction = &self.function[value];
+        if instruction.span != Span::NONE {
+            self.m.span = instruction.span;
+        }
+        self.precise = instruction.precise;
+        let earlier_ids = self.m.out.last_id();
+        let ty = self.type_of(value);
+        let result = match &instruction.kind {
+            Kind::Constant(_) | Kind::Undefined => None,
+            _ if self.splatted(value).is_some() => None,
+            Kind::Phi(incoming) => Some(self.phi(value, incoming)),
+            Kind::Op(op, operands) => self.operation(*op, operands, ty),
+            Kind::Load(place) => Some(self.load(place, ty)),
+            Kind::Store(place, stored) => self.store(place, *stored),
+            Kind::Status(_) => Some(self.m.exact_constant(Ty::UINT, &[1])),
+            Kind::Atomic { op, place, value, comparand } => {
+                Some(self.atomic(*op, place, *value, *comparand))
+            }
+            Kind::Texture(call) => Some(self.texture(call, value)),
+            Kind::Resource(op, handle, operands) => self.resource(*op, *handle, operands, ty),
+        };
+        if let Some(result) = result
+            && result.id > earlier_ids
+            && self.m.is_relaxed(instruction.ty)
+        {
+            self.m.out.flag(result.id, Decoration::RelaxedPrecision);
+        }
+        self.values[value.index()] = result;
+    }
+
+    fn operation(&mut self, op: view::Op, operands: &[Value], ty: Ty) -> Option<Val> {
+        use view::Op::*;
+        Some(match op {
+            Binary(op) => self.binary(op, operands[0], operands[1], ty),
+            Compare(comparison) => self.compare(comparison, operands[0], operands[1], ty),
+            Convert(conversion) => self.conversion(conversion, operands[0], ty),
+            FNegate => self.apply(Op::FNegate, ty, operands),
+            Select => self.select(operands[0], operands[1], operands[2], ty),
+            Construct | Extract(_) | Insert(_) | Shuffle(_) | ExtractDynamic | InsertDynamic => {
+                self.composite(op, operands, ty)
+            }
+            Math(op) => self.math(op, operands, ty),
+            Geometric(op) => self.geometric(op, operands, ty),
+            Packed(_) => unreachable!("lowering expands packed operations for Vulkan"),
+            Wave(op) => self.wave(op, operands, ty),
+            Derivative(which) => self.derivative(Some(which), operands[0], ty),
+            LoadInput { element, row } => self.load_input(element, row, None, ty),
+            Evaluate { element, row, how } => self.evaluate(element, row, how, operands, ty),
+            StoreOutput { element, row } => return self.store_output(element, row, operands[0]),
+            SpecializationConstant(global) => self.m.specialization_constant(global),
+            _ => return self.system(op, operands, ty),
+        })
+    }
+
+    fn phi(&mut self, phi: Value, incoming: &[(BlockId, Value)]) -> Val {
+        let pairs = incoming.iter().flat_map(|(from, _)| [0, self.labels[from.index()]]);
+        let result = self.op(Op::Phi, self.type_of(phi), &pairs.collect::<Words>());
+        let first = self.code.words.len() - 2 * incoming.len();
+        let slots = (first..).step_by(2).zip(incoming);
+        self.phi_slots.extend(slots.map(|(position, &(from, _))| (position, (phi, from))));
+        result
+    }
+
+    /// Computes, at the end of a block, what it passes to its successors' phis.
+    fn supply_phis(&mut self, block: BlockId) {
+        let function = self.function;
+        for successor in function.blocks[block].terminator.successors() {
+            for &phi in &function.blocks[successor].instructions {
+                let Kind::Phi(incoming) = &function[phi].kind else { break };
+                for &(_, value) in incoming.iter().filter(|(from, _)| *from == block) {
+                    let id = self.get_as(value, self.type_of(phi));
+                    self.phi_operands.insert((phi, block), id);
+                }
+            }
+        }
+    }
+
+    fn terminator(&mut self, id: BlockId, construct: Option<Construct>) {
+        let block = &self.function.blocks[id];
+        self.supply_phis(id);
+        let operand = block.terminator.operand().map(|operand| self.get(operand));
+        let label = |target: BlockId| self.labels[target.index()];
+        let (op, operands, hint) = match (&block.terminator, operand) {
+            (&Terminator::Jump(target), _) => (Op::Branch, vec![label(target)], None),
+            (&Terminator::Branch { then, otherwise, hint, .. }, Some(condition)) => {
+                (Op::BranchConditional, vec![condition.id, label(then), label(otherwise)], hint)
+            }
+            (Terminator::Switch { cases, default, hint, .. }, Some(selector)) => {
+                let mut operands = vec![selector.id, label(*default)];
+                for &(value, target) in cases {
+                    operands.extend(selector.ty.literal(value).into_iter().chain([label(target)]));
+                }
+                (Op::Switch, operands, *hint)
+            }
+            (Terminator::Return, _) => (Op::Return, Vec::new(), None),
+            _ => (Op::Unreachable, Vec::new(), None),
+        };
+        match construct {
+            Some(Construct::Selection { merge }) => {
+                let control = match hint {
+                    Some(BranchHint::Branch) => SelectionControl::DONT_FLATTEN,
+                    Some(BranchHint::Flatten) => SelectionControl::FLATTEN,
+                    None => SelectionControl::NONE,
+                };
+                self.effect(Op::SelectionMerge, &[label(merge), control.bits()]);
+            }
+            Some(Construct::Loop { merge, latch }) => {
+                let control = match block.loop_hint {
+                    Some(LoopHint::Unroll(_)) => LoopControl::UNROLL,
+                    Some(LoopHint::Loop) => LoopControl::DONT_UNROLL,
+                    None => LoopControl::NONE,
+                };
+                self.effect(Op::LoopMerge, &[label(merge), label(latch), control.bits()]);
+            }
+            None if op == Op::Return && self.interlocked => {
+                self.effect(Op::EndInvocationInterlockEXT, &[]);
+            }
+            None => {}
+        }
+        self.effect(op, &operands);
+    }
+
+    fn type_of(&self, value: Value) -> Ty {
+        self.m.lower(self.function[value].ty, self.signed[value.index()])
+    }
+
+    /// The scalar that a vector repeats. Such a vector is built where it is used, if at all.
+    fn splatted(&self, value: Value) -> Option<Value> {
+        let Kind::Op(view::Op::Construct, parts) = &self.function[value].kind else { return None };
+        let is_scalar = matches!(self.function[parts[0]].ty, Type::Scalar(_));
+        (is_scalar && parts.iter().all(|&part| part == parts[0])).then_some(parts[0])
+    }
+
+    /// A value with whichever sign it has.
+    fn get(&mut self, value: Value) -> Val {
+        let wide = self.get_wide(value, self.signed[value.index()]);
+        self.narrow(wide, self.function[value].ty.components())
+    }
+
+    /// A value as exactly this type, which may differ from its own in sign.
+    fn get_as(&mut self, value: Value, ty: Ty) -> Word {
+        let wide = self.get_wide(value, ty.signed);
+        let narrowed = self.narrow(wide, self.function[value].ty.components());
+        self.reinterpret(narrowed, narrowed.ty.made_of(ty)).id
+    }
+
+    /// A value, perhaps with spare components. A constant takes the sign that is asked for.
+    fn get_wide(&mut self, value: Value, signed: bool) -> Val {
+        let instruction = &self.function[value];
+        match (&instruction.kind, self.splatted(value)) {
+            (Kind::Constant(bits), _) => self.m.constant(instruction.ty, signed, bits),
+            (Kind::Undefined, _) => self.m.undefined(self.m.lower(instruction.ty, signed)),
+            (_, Some(scalar)) => {
+                let ty = self.m.lower(instruction.ty, signed);
+                let id = self.get_as(scalar, ty);
+                self.spread(Val { id, ty: ty.part() }, ty.components())
+            }
+            _ => self.values[value.index()].expect("a definition comes before its uses"),
+        }
+    }
+
+    fn ids(&mut self, values: &[Value]) -> Words {
+        values.iter().map(|&value| self.get(value).id).collect()
+    }
+
+    fn ids_as(&mut self, values: &[Value], ty: Ty) -> Words {
+        values.iter().map(|&value| self.get_as(value, ty)).collect()
+    }
+
+    fn effect(&mut self, op: Op, operands: &[Word]) {
+        self.code.push(op, operands);
+    }
+
+    fn raw_op(&mut self, op: Op, type_id: Word, operands: &[Word]) -> Word {
+        let id = self.m.out.id();
+        self.code.push_parts(op, &[type_id, id], operands);
+        id
+    }
+
+    fn op(&mut self, op: Op, ty: Ty, operands: &[Word]) -> Val {
+        use Op::*;
+        let type_id = self.m.type_id(ty);
+        let id = self.raw_op(op, type_id, operands);
+        let is_product = matches!(
+            op,
+            Dot | VectorTimesScalar | VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix
+        );
+        if self.precise && (is_product || matches!(op, FAdd | FSub | FMul | FDiv | FRem | FNegate))
+        {
+            self.m.out.decorate(id, Decoration::NoContraction, &[]);
+        }
+        Val { id, ty }
+    }
+
+    /// Like [`Writer::raw_op`], but reuses the same instruction from earlier in the block.
+    fn raw_pure(&mut self, op: Op, type_id: Word, operands: &[Word]) -> Word {
+        let key = concat(&[op as Word, type_id], operands);
+        self.repeatable.get(&key).copied().unwrap_or_else(|| {
+            let id = self.raw_op(op, type_id, operands);
+            self.repeatable.insert(key, id);
+            id
+        })
+    }
+
+    fn pure(&mut self, op: Op, ty: Ty, operands: &[Word]) -> Val {
+        let type_id = self.m.type_id(ty);
+        Val { id: self.raw_pure(op, type_id, operands), ty }
+    }
+
+    /// An instruction whose integer operands may have either sign.
+    fn apply(&mut self, op: Op, ty: Ty, operands: &[Value]) -> Val {
+        let operands = self.ids(operands);
+        self.op(op, ty, &operands)
+    }
+
+    fn glsl(&mut self, op: Glsl, ty: Ty, operands: &[Word]) -> Val {
+        let set = self.m.out.import("GLSL.std.450");
+        self.op(Op::ExtInst, ty, &concat(&[set, op as Word], operands))
+    }
+
+    /// A pointer into a variable, or the variable itself if there are no indices.
+    fn chain(&mut self, base: Word, class: StorageClass, pointee: Word, indices: &[Word]) -> Word {
+        if indices.is_empty() {
+            return base;
+        }
+        let pointer = self.m.out.pointer(class, pointee);
+        self.raw_pure(Op::AccessChain, pointer, &concat(&[base], indices))
+    }
+
+    /// Lists a global variable in the entry point's interface, as far as this version wants.
+    fn mention(&mut self, variable: Word, class: StorageClass) {
+        if self.m.version() >= 4 || matches!(class, StorageClass::Input | StorageClass::Output) {
+            self.interface.insert(variable);
+        }
+    }
+
+    /// A stand-in for the result of something that has been reported.
+    fn unsupported(&mut self, what: &str, ty: Ty) -> Val {
+        self.m.unsupported(what);
+        self.m.undefined(ty)
+    }
+}

@@ -1,0 +1,99 @@
+//! Chooses a sign for each integer value.
+//!
+//! The IR's integers have none. Most SPIR-V arithmetic takes either, but moving a value (a phi, a
+//! select, a vector's construction) keeps its type, and memory has the types that the source
+//! declares. So values that are moved into one another form a group, and each group takes the sign
+//! that most of its loads and stores have.
+
+use hlslc_codegen::view::{BinaryOp, Function, Handle, Kind, Op, Place, Type, Value, WaveOp};
+use hlslc_frontend::layout::Shape;
+
+use crate::module::{Input, Ty};
+
+pub(super) fn choose(function: &Function, input: Input) -> Vec<bool> {
+    let mut groups = Groups((0..function.values.len()).collect());
+    let is_int = |value: Value| Ty { shape: function[value].ty, signed: false }.is_int();
+    let is_variable =
+        |value: Value| !matches!(function[value].kind, Kind::Constant(_) | Kind::Undefined);
+    let mut wishes = Vec::new();
+    for (value, instruction) in function.instructions() {
+        let mut join = |other: Value| {
+            if is_int(value) && is_variable(other) {
+                groups.join(value.index(), other.index());
+            }
+        };
+        match &instruction.kind {
+            Kind::Phi(incoming) => incoming.iter().for_each(|&(_, other)| join(other)),
+            Kind::Op(op, operands) => match *op {
+                Op::Select => operands[1..].iter().copied().for_each(join),
+                Op::Construct | Op::Insert(_) | Op::Shuffle(_) => {
+                    operands.iter().copied().for_each(join)
+                }
+                Op::InsertDynamic => operands[..2].iter().copied().for_each(join),
+                Op::Extract(_) | Op::ExtractDynamic => join(operands[0]),
+                Op::Wave(WaveOp::Reduce { .. } | WaveOp::Prefix { .. }) => join(operands[0]),
+                Op::Binary(BinaryOp::UDiv | BinaryOp::URem) => {
+                    wishes.extend([value, operands[0], operands[1]].map(|it| (it, false)));
+                }
+                Op::LoadInput { element, .. } | Op::StoreOutput { element, .. } => {
+                    let signed = input.layout.elements[element].scalar.is_signed_int();
+                    wishes.push((operands.first().copied().unwrap_or(value), signed));
+                }
+                _ => {}
+            },
+            Kind::Load(place) | Kind::Atomic { place, .. } if is_int(value) => {
+                wishes.push((value, is_signed(place, function[value].ty, input)));
+            }
+            &Kind::Store(ref place, stored) if is_int(stored) => {
+                wishes.push((stored, is_signed(place, function[stored].ty, input)));
+            }
+            Kind::Texture(call) => wishes.push((value, has_signed_texels(call.texture, input))),
+            _ => {}
+        }
+    }
+    let mut votes = vec![0; function.values.len()];
+    for (value, signed) in wishes {
+        votes[groups.root(value.index())] += if signed { 1 } else { -1 };
+    }
+    (0..votes.len()).map(|value| votes[groups.root(value)] > 0).collect()
+}
+
+fn is_signed(place: &Place, accessed: Type, input: Input) -> bool {
+    let layouts = &input.layout.types;
+    match place {
+        Place::Buffer { handle, offset, .. } => {
+            let contents = input.layout.resources[handle.resource].contents;
+            let path = contents.and_then(|contents| offset.path(layouts, contents, accessed));
+            path.is_some_and(|path| match layouts[path.leaf].shape {
+                Shape::Scalar(scalar) | Shape::Vector(scalar, _) => scalar.is_signed_int(),
+                Shape::Matrix { matrix, .. } => matrix.scalar.is_signed_int(),
+                _ => false,
+            })
+        }
+        Place::Texel { handle, .. } => has_signed_texels(*handle, input),
+        _ => false,
+    }
+}
+
+fn has_signed_texels(handle: Handle, input: Input) -> bool {
+    let element = input.layout.resources[handle.resource].ty.element;
+    element.and_then(|ty| input.program.types.scalar(ty)).is_some_and(|it| it.is_signed_int())
+}
+
+/// Disjoint sets, as each item's parent.
+struct Groups(Vec<usize>);
+
+impl Groups {
+    fn root(&mut self, mut item: usize) -> usize {
+        while self.0[item] != item {
+            self.0[item] = self.0[self.0[item]];
+            item = self.0[item];
+        }
+        item
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let root = self.root(a);
+        self.0[root] = self.root(b);
+    }
+}

@@ -1,0 +1,312 @@
+//! The variables by which a stage takes its inputs and gives its outputs.
+
+use hlslc_codegen::view::{self, Evaluation, Kind, Scalar, Value};
+use hlslc_frontend::layout::{ElementId, SignatureElement, SystemValue};
+use hlslc_frontend::options::Stage;
+use hlslc_frontend::program::{Modifiers, Type};
+use smallvec::SmallVec;
+use spirv::{BuiltIn, Capability, Decoration, GlslStd450Op as Glsl, Op, StorageClass, Word};
+
+use super::Writer;
+use crate::builder::Words;
+use crate::module::{Ty, Val};
+
+#[derive(Clone)]
+pub(super) struct StageVariable {
+    id: Word,
+    class: StorageClass,
+    built_in: Option<BuiltIn>,
+    /// The type of one row, or of one distance.
+    row: Ty,
+    /// The lengths of the arrays, matrix or vector that hold the rows, outermost first.
+    lengths: SmallVec<[u32; 2]>,
+    /// It is an array with an element for each vertex.
+    per_vertex: bool,
+}
+
+impl<'a> Writer<'_, 'a> {
+    fn element(&self, id: ElementId) -> &'a SignatureElement {
+        &self.m.input.layout.elements[id]
+    }
+
+    /// Declares every output, which the next stage may look for, and the inputs that matter even
+    /// when unread: those that make a pixel shader run for each sample.
+    pub(super) fn declare_signatures(&mut self) {
+        let entry_span = self.m.span;
+        for &id in self.signatures.inputs.iter().chain(&self.signatures.outputs) {
+            let element = self.element(id);
+            let per_sample = element.system_value == Some(SystemValue::SampleIndex)
+                || element.annotations.modifiers.contains(Modifiers::SAMPLE);
+            let is_named = element.annotations.vk(|vk| vk.builtin.is_some());
+            if element.is_output || per_sample || is_named || self.m.input.vulkan.preserve_interface
+            {
+                self.stage_variable(id);
+            }
+        }
+        self.m.span = entry_span;
+    }
+
+    fn stage_variable(&mut self, id: ElementId) -> StageVariable {
+        if let Some(known) = self.stage_variables.get(&id) {
+            return known.clone();
+        }
+        let element = self.element(id);
+        self.m.span = element.span;
+        let class = if element.is_output { StorageClass::Output } else { StorageClass::Input };
+        let variable = match self.built_in_of(element) {
+            Some(which) => self.built_in_variable(element, which, class),
+            None => self.located_variable(id, class),
+        };
+        let is_pixel_input = self.entry.stage == Stage::Pixel && !element.is_output;
+        if is_pixel_input || (element.is_output && self.entry.stage != Stage::Pixel) {
+            self.decorate_interpolation(&variable, element, is_pixel_input);
+        }
+        let is_shared =
+            matches!(variable.built_in, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance));
+        if self.m.input.vulkan.reflect && !is_shared {
+            let semantic = element.spelled_semantic(self.m.input.names);
+            self.m.decorate_with_text(variable.id, Decoration::UserSemantic, &semantic);
+        }
+        self.stage_variables.insert(id, variable.clone());
+        variable
+    }
+
+    fn built_in_variable(
+        &mut self,
+        element: &SignatureElement,
+        which: BuiltIn,
+        class: StorageClass,
+    ) -> StageVariable {
+        let variable = self.built_in(which, class);
+        let (given, wanted) = (usize::from(element.columns), variable.ty.components());
+        let is_distance = matches!(which, BuiltIn::ClipDistance | BuiltIn::CullDistance);
+        let fits = if element.is_output { given == wanted } else { given <= wanted };
+        if !is_distance && (!fits || (element.rows > 1 && !variable.is_array)) {
+            let plural = if wanted == 1 { "" } else { "s" };
+            self.m.error(format!("'{}' must have {wanted} component{plural}", element.semantic));
+        }
+        let lengths = variable.is_array.then_some(u32::MAX).into_iter().collect();
+        StageVariable {
+            id: variable.id,
+            class,
+            built_in: Some(which),
+            row: variable.ty,
+            lengths,
+            per_vertex: false,
+        }
+    }
+
+    fn located_variable(&mut self, id: ElementId, class: StorageClass) -> StageVariable {
+        let (element, input) = (self.element(id), self.m.input);
+        let types = &input.program.types;
+        let row = Ty::stored(element.scalar).times(element.columns.into());
+        let mut lengths = SmallVec::<[u32; 2]>::new();
+        let mut declared = element.ty;
+        while let Type::Array(inner, Some(length)) = types[declared] {
+            lengths.push(length);
+            declared = inner;
+        }
+        let (leaf, leaf_rows) = match types[declared] {
+            Type::Matrix(matrix) if matrix.rows == 1 => (row, None),
+            Type::Matrix(matrix) if matrix.columns == 1 => {
+                (row.times(matrix.rows.into()), Some(matrix.rows))
+            }
+            Type::Matrix(matrix) if matrix.scalar.is_float() => {
+                (row.matrix(matrix.rows, matrix.columns), Some(matrix.rows))
+            }
+            Type::Matrix(matrix) => {
+                lengths.push(matrix.rows.into());
+                (row, None)
+            }
+            _ => (row, None),
+        };
+        // The arrays of the structs around it.
+        let own_rows = lengths.iter().product::<u32>() * u32::from(leaf_rows.unwrap_or(1));
+        if element.rows > own_rows {
+            lengths.insert(0, element.rows / own_rows);
+        }
+
+        let per_vertex = self.is_read_at_vertex(id);
+        let leaf = self.m.type_id(leaf);
+        let arrays = per_vertex.then_some(3).into_iter().chain(lengths.iter().copied());
+        let type_id =
+            arrays.rev().fold(leaf, |ty, length| self.m.out.array(ty, Some(length), None));
+        lengths.extend(leaf_rows.map(u32::from));
+        let prefix = if element.is_output { "out" } else { "in" };
+        let name = format!("{prefix}.var.{}", element.spelled_semantic(input.names));
+        let variable = self.m.out.variable(&name, class, type_id, None);
+        self.mention(variable, class);
+
+        let location = element.register.map_or(0, |register| register.row);
+        self.m.out.decorate(variable, Decoration::Location, &[location]);
+        if let Some(index) = element.annotations.vk(|vk| vk.index) {
+            self.m.out.decorate(variable, Decoration::Index, &[index]);
+        }
+        if element.scalar.is_min_precision() {
+            self.m.out.flag(variable, Decoration::RelaxedPrecision);
+        }
+        if element.scalar.size() == 2 {
+            self.m.require(Capability::StorageInputOutput16);
+        }
+        if per_vertex {
+            self.m.require(Capability::FragmentBarycentricKHR);
+            self.m.out.flag(variable, Decoration::PerVertexKHR);
+        }
+        StageVariable { id: variable, class, built_in: None, row, lengths, per_vertex }
+    }
+
+    fn is_read_at_vertex(&self, id: ElementId) -> bool {
+        let is_flat = self.element(id).annotations.modifiers.contains(Modifiers::NO_INTERPOLATION);
+        is_flat && self.function.instructions().any(|(_, instruction)| {
+            matches!(instruction.kind, Kind::Op(view::Op::Evaluate { element, how: Evaluation::AtVertex, .. }, _) if element == id)
+        })
+    }
+
+    fn decorate_interpolation(
+        &mut self,
+        variable: &StageVariable,
+        element: &SignatureElement,
+        is_pixel_input: bool,
+    ) {
+        let has = |modifier| element.annotations.modifiers.contains(modifier);
+        let is_located = variable.built_in.is_none();
+        let is_barycentric = element.system_value == Some(SystemValue::Barycentrics);
+        if variable.per_vertex
+            || !(is_located || is_barycentric || (is_pixel_input && has(Modifiers::SAMPLE)))
+        {
+            return;
+        }
+        let must_be_flat = variable.row.is_int() || variable.row.scalar() == Scalar::F64;
+        let is_flat = must_be_flat || has(Modifiers::NO_INTERPOLATION);
+        for (applies, decoration) in [
+            (is_flat, Decoration::Flat),
+            (!is_flat && is_located && has(Modifiers::NO_PERSPECTIVE), Decoration::NoPerspective),
+            (has(Modifiers::CENTROID) && !has(Modifiers::SAMPLE), Decoration::Centroid),
+            (has(Modifiers::SAMPLE), Decoration::Sample),
+        ] {
+            if applies {
+                self.m.out.flag(variable.id, decoration);
+            }
+        }
+        if has(Modifiers::SAMPLE) {
+            self.m.require(Capability::SampleRateShading);
+        }
+    }
+
+    fn row_pointer(
+        &mut self,
+        variable: &StageVariable,
+        vertex: Option<Word>,
+        mut row: u32,
+    ) -> Word {
+        let mut indices = Words::new();
+        for &length in variable.lengths.iter().rev() {
+            indices.insert(0, self.m.out.uint(row % length));
+            row /= length;
+        }
+        if variable.per_vertex {
+            indices.insert(0, vertex.unwrap_or_else(|| self.m.out.uint(0)));
+        }
+        let pointee = self.m.type_id(variable.row);
+        self.chain(variable.id, variable.class, pointee, &indices)
+    }
+
+    /// Where the components of a row of clip or cull distances are in their built-in array.
+    fn distances(&self, id: ElementId, row: u32) -> Option<std::ops::Range<u32>> {
+        let element = self.element(id);
+        let first = element.register?.row + row * u32::from(element.columns);
+        element.is_built_in().then(|| first..first + u32::from(element.columns))
+    }
+
+    pub(super) fn load_input(
+        &mut self,
+        id: ElementId,
+        row: u32,
+        vertex: Option<Word>,
+        ty: Ty,
+    ) -> Val {
+        let variable = self.stage_variable(id);
+        let read = |this: &mut Self, row| {
+            let pointer = this.row_pointer(&variable, vertex, row);
+            this.pure(Op::Load, variable.row, &[pointer])
+        };
+        let value = match (self.distances(id, row), variable.built_in) {
+            (Some(positions), _) => {
+                let parts: Words = positions.map(|position| read(self, position).id).collect();
+                self.construct(Ty::FLOAT.times(parts.len()), &parts)
+            }
+            (_, Some(BuiltIn::HelperInvocation)) => self.is_helper_lane(),
+            (_, Some(built_in)) => {
+                let value = read(self, row);
+                self.adjust_input(built_in, value)
+            }
+            (_, None) => read(self, row),
+        };
+        self.convert(value, ty)
+    }
+
+    pub(super) fn evaluate(
+        &mut self,
+        id: ElementId,
+        row: u32,
+        how: Evaluation,
+        operands: &[Value],
+        ty: Ty,
+    ) -> Val {
+        let variable = self.stage_variable(id);
+        let operand = operands.first().map(|&operand| self.get(operand));
+        if variable.built_in.is_some()
+            && self.element(id).system_value != Some(SystemValue::Barycentrics)
+        {
+            return self.unsupported("evaluating a system value", ty);
+        }
+        let (function, operand) = match (how, operand) {
+            (Evaluation::AtVertex, _) => {
+                return self.load_input(id, row, operand.map(|it| it.id), ty);
+            }
+            _ if variable.row.is_int() || variable.per_vertex => {
+                return self.load_input(id, row, None, ty);
+            }
+            _ if variable.row.scalar() != Scalar::F32 => {
+                return self.unsupported("evaluating an input that is not of 32-bit floats", ty);
+            }
+            (Evaluation::Snapped, Some(offset)) => {
+                (Glsl::InterpolateAtOffset, Some(self.snapped(offset)))
+            }
+            (Evaluation::AtSample, Some(sample)) => (Glsl::InterpolateAtSample, Some(sample.id)),
+            _ => (Glsl::InterpolateAtCentroid, None),
+        };
+        self.m.require(Capability::InterpolationFunction);
+        let operands: Words =
+            [self.row_pointer(&variable, None, row)].into_iter().chain(operand).collect();
+        let value = self.glsl(function, variable.row, &operands);
+        self.convert(value, ty)
+    }
+
+    /// An offset in pixels, from one in sixteenths that is four signed bits wide.
+    fn snapped(&mut self, offset: Val) -> Word {
+        let (first_bit, width) = (self.m.out.uint(0), self.m.out.uint(4));
+        let steps = self.op(Op::BitFieldSExtract, offset.ty, &[offset.id, first_bit, width]);
+        let steps = self.op(Op::ConvertSToF, Ty::FLOAT.times(2), &[steps.id]);
+        let sixteenth = self.m.splat(Ty::FLOAT, 1.0 / 16.0);
+        self.op(Op::VectorTimesScalar, steps.ty, &[steps.id, sixteenth]).id
+    }
+
+    pub(super) fn store_output(&mut self, id: ElementId, row: u32, value: Value) -> Option<Val> {
+        if self.function[value].kind == Kind::Undefined {
+            return None;
+        }
+        let variable = self.stage_variable(id);
+        let mut value = self.get_converted(value, variable.row);
+        if let Some(built_in) = variable.built_in {
+            value = self.adjust_output(built_in, value);
+        }
+        let distances = self.distances(id, row);
+        for (component, row) in (0..).zip(distances.clone().unwrap_or(row..row + 1)) {
+            let part = if distances.is_some() { self.extract(value, component) } else { value };
+            let pointer = self.row_pointer(&variable, None, row);
+            self.effect(Op::Store, &[pointer, part.id]);
+        }
+        None
+    }
+}

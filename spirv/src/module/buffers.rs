@@ -1,0 +1,202 @@
+//! The types of buffers' contents, with the program layout's offsets and strides.
+
+use hlslc_codegen::view::Scalar;
+use hlslc_frontend::layout::{Member, Shape, TypeLayoutId, TypeLayouts};
+use hlslc_frontend::program::{Matrix, Orientation};
+use spirv::{Capability, Decoration, StorageClass, Word};
+
+use super::{Module, Ty};
+
+/// The struct that a buffer's variable has.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Block {
+    pub contents: Contents,
+    /// It is a storage buffer, whichever storage class this version of SPIR-V gives those.
+    pub is_storage: bool,
+    pub read_only: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Contents {
+    /// The members of a struct.
+    Members(TypeLayoutId),
+    /// Any number of elements, a stride apart.
+    Elements(TypeLayoutId, u32),
+    /// Any number of integers.
+    Integers(Scalar),
+    Counter,
+}
+
+/// What stands for a matrix in a buffer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum StoredMatrix {
+    /// Its one stored vector, or scalar.
+    Vector,
+    /// An array of its stored vectors, or scalars. SPIR-V's matrices hold only floats.
+    Array,
+    Native,
+}
+
+impl StoredMatrix {
+    pub fn of(matrix: Matrix) -> Self {
+        match matrix.stored_shape() {
+            (1, _) => Self::Vector,
+            (_, 2..) if matrix.scalar.is_float() => Self::Native,
+            _ => Self::Array,
+        }
+    }
+}
+
+/// A member's position in its SPIR-V struct, which leaves out those that take no room.
+pub(crate) fn member_index(layouts: &TypeLayouts, members: &[Member], position: usize) -> u32 {
+    members[..position].iter().filter(|member| layouts[member.layout].size > 0).count() as u32
+}
+
+impl Module<'_> {
+    pub(super) fn block_type(&mut self, block: Block, name: &str) -> Word {
+        if let Some(&known) = self.block_types.get(&block) {
+            return known;
+        }
+        let name = format!("type.{name}");
+        let (id, members) = match block.contents {
+            Contents::Members(layout) => self.struct_type(layout, &name),
+            Contents::Elements(layout, stride) => {
+                let element = self.buffer_type(layout);
+                let array =
+                    self.out.array(element, None, Some(if stride == 0 { 4 } else { stride }));
+                let id = self.wrapper(&name, array);
+                self.decorate_matrix(id, 0, layout);
+                (id, 1)
+            }
+            Contents::Integers(scalar) => {
+                let element = self.type_id(Ty::new(scalar, 1));
+                let array = self.out.array(element, None, Some(scalar.bits() / 8));
+                (self.wrapper(&name, array), 1)
+            }
+            Contents::Counter => {
+                let counter = self.type_id(Ty::INT);
+                (self.wrapper(&name, counter), 1)
+            }
+        };
+        let is_old_storage = block.is_storage && self.storage_class() == StorageClass::Uniform;
+        self.out.flag(id, if is_old_storage { Decoration::BufferBlock } else { Decoration::Block });
+        for member in (0..members).filter(|_| block.read_only) {
+            self.out.decorate_member(id, member, Decoration::NonWritable, &[]);
+        }
+        self.block_types.insert(block, id);
+        id
+    }
+
+    /// The storage class of storage buffers.
+    pub(super) fn storage_class(&self) -> StorageClass {
+        if self.version() < 3 { StorageClass::Uniform } else { StorageClass::StorageBuffer }
+    }
+
+    pub(super) fn require_16bit_storage(&mut self, block: Block, class: StorageClass) {
+        let is_narrow = match block.contents {
+            Contents::Members(layout) | Contents::Elements(layout, _) => {
+                holds_16_bits(&self.input.layout.types, layout)
+            }
+            Contents::Integers(scalar) => scalar.bits() == 16,
+            Contents::Counter => false,
+        };
+        match class {
+            _ if !is_narrow => {}
+            StorageClass::PushConstant => self.require(Capability::StoragePushConstant16),
+            StorageClass::Uniform if !block.is_storage => {
+                self.require(Capability::UniformAndStorageBuffer16BitAccess);
+            }
+            _ => self.require(Capability::StorageBuffer16BitAccess),
+        }
+    }
+
+    fn wrapper(&mut self, name: &str, member: Word) -> Word {
+        let id = self.out.structure(name, &[member]);
+        self.out.decorate_member(id, 0, Decoration::Offset, &[0]);
+        id
+    }
+
+    fn buffer_type(&mut self, layout: TypeLayoutId) -> Word {
+        if let Some(&known) = self.buffer_types.get(&layout) {
+            return known;
+        }
+        let input = self.input;
+        let id = match input.layout.types[layout].shape {
+            Shape::Scalar(scalar) => self.type_id(Ty::stored(scalar)),
+            Shape::Vector(scalar, count) => self.type_id(Ty::stored(scalar).times(count.into())),
+            Shape::Matrix { matrix, stride } => self.matrix_type(matrix, stride),
+            Shape::Array { element, count, stride } => {
+                let element = self.buffer_type(element);
+                self.out.array(element, Some(count), Some(stride))
+            }
+            Shape::Struct { name, .. } => self.struct_type(layout, &input.names[name]).0,
+            Shape::Nothing => self.out.structure("", &[]),
+        };
+        self.buffer_types.insert(layout, id);
+        id
+    }
+
+    fn matrix_type(&mut self, matrix: Matrix, stride: u32) -> Word {
+        let scalar = Ty::stored(matrix.scalar);
+        let (count, length) = matrix.stored_shape();
+        match StoredMatrix::of(matrix) {
+            StoredMatrix::Vector => self.type_id(scalar.times(length.into())),
+            StoredMatrix::Native => self.type_id(scalar.matrix(matrix.rows, matrix.columns)),
+            StoredMatrix::Array => {
+                let vector = self.type_id(scalar.times(length.into()));
+                self.out.array(vector, Some(count.into()), Some(stride))
+            }
+        }
+    }
+
+    /// A new struct type, and the number of its members.
+    fn struct_type(&mut self, layout: TypeLayoutId, name: &str) -> (Word, u32) {
+        let layouts = &self.input.layout.types;
+        let Shape::Struct { members, .. } = &layouts[layout].shape else {
+            unreachable!("a constant buffer holds a struct")
+        };
+        let stored = || members.iter().filter(|member| layouts[member.layout].size > 0);
+        let types: Vec<_> = stored().map(|member| self.buffer_type(member.layout)).collect();
+        let id = self.out.structure(name, &types);
+        for (index, member) in (0..).zip(stored()) {
+            self.out.name_member(id, index, unqualified(&self.input.names[member.name]));
+            self.out.decorate_member(id, index, Decoration::Offset, &[member.offset]);
+            self.decorate_matrix(id, index, member.layout);
+        }
+        (id, types.len() as u32)
+    }
+
+    /// Describes a member that is a matrix or an array of them.
+    fn decorate_matrix(&mut self, id: Word, member: u32, layout: TypeLayoutId) {
+        match self.input.layout.types[layout].shape {
+            Shape::Array { element, .. } => self.decorate_matrix(id, member, element),
+            Shape::Matrix { matrix, stride }
+                if StoredMatrix::of(matrix) == StoredMatrix::Native =>
+            {
+                // HLSL's rows are SPIR-V's columns.
+                let order = match matrix.orientation {
+                    Orientation::RowMajor => Decoration::ColMajor,
+                    Orientation::ColumnMajor => Decoration::RowMajor,
+                };
+                self.out.decorate_member(id, member, Decoration::MatrixStride, &[stride]);
+                self.out.decorate_member(id, member, order, &[]);
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A name without its namespaces, as applications know it from DXC.
+pub(crate) fn unqualified(name: &str) -> &str {
+    name.rsplit("::").next().unwrap_or(name)
+}
+
+fn holds_16_bits(layouts: &TypeLayouts, layout: TypeLayoutId) -> bool {
+    match &layouts[layout].shape {
+        Shape::Scalar(scalar) | Shape::Vector(scalar, _) => scalar.size() == 2,
+        Shape::Matrix { matrix, .. } => matrix.scalar.size() == 2,
+        Shape::Array { element, .. } => holds_16_bits(layouts, *element),
+        Shape::Struct { members, .. } => members.iter().any(|it| holds_16_bits(layouts, it.layout)),
+        Shape::Nothing => false,
+    }
+}

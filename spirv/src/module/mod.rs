@@ -1,0 +1,96 @@
+//! What the functions of a module share.
+
+mod buffers;
+mod features;
+mod images;
+mod resources;
+mod types;
+
+pub(crate) use buffers::{StoredMatrix, member_index, unqualified};
+use hlslc_codegen::view;
+use hlslc_frontend::layout::{Layout, TypeLayoutId};
+use hlslc_frontend::options::VulkanOptions;
+use hlslc_frontend::program::{GlobalId, Program};
+use hlslc_frontend::{Diagnostics, Interner, Options, Span};
+pub(crate) use images::Image;
+use indexmap::IndexMap;
+pub(crate) use resources::{Descriptors, View, is_coherent};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use spirv::{Capability, Op, SourceLanguage, Word};
+pub(crate) use types::{Ty, Val};
+
+use crate::builder::Builder;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Input<'a> {
+    pub source: &'a view::Module,
+    pub program: &'a Program,
+    pub layout: &'a Layout,
+    pub names: &'a Interner,
+    pub options: &'a Options,
+    pub vulkan: &'a VulkanOptions,
+}
+
+pub(crate) struct Module<'a> {
+    pub input: Input<'a>,
+    pub out: Builder,
+    /// What errors point at: the source of the instruction being written.
+    pub span: Span,
+    diagnostics: &'a mut Diagnostics,
+    value_types: FxHashMap<Ty, Word>,
+    buffer_types: FxHashMap<TypeLayoutId, Word>,
+    block_types: FxHashMap<buffers::Block, Word>,
+    descriptors: IndexMap<resources::Key, Descriptors, FxBuildHasher>,
+    specialization_constants: FxHashMap<GlobalId, Val>,
+}
+
+impl<'a> Module<'a> {
+    pub fn new(input: Input<'a>, diagnostics: &'a mut Diagnostics) -> Self {
+        let mut module = Self {
+            input,
+            out: Builder::default(),
+            span: Span::NONE,
+            diagnostics,
+            value_types: FxHashMap::default(),
+            buffer_types: FxHashMap::default(),
+            block_types: FxHashMap::default(),
+            descriptors: IndexMap::default(),
+            specialization_constants: FxHashMap::default(),
+        };
+        module.require(Capability::Shader);
+        if input.vulkan.vulkan_memory_model {
+            module.require(Capability::VulkanMemoryModel);
+        }
+        module
+    }
+
+    /// The N of SPIR-V 1.N.
+    pub fn version(&self) -> u8 {
+        self.input.vulkan.version.spirv_minor()
+    }
+
+    pub fn error(&mut self, message: impl Into<String>) {
+        self.diagnostics.error(self.span, message);
+    }
+
+    /// Reports what Vulkan has no way to do.
+    pub fn unsupported(&mut self, what: &str) {
+        self.error(format!("{what} is not supported in SPIR-V"));
+    }
+
+    pub fn finish(mut self) -> Option<Vec<Word>> {
+        if self.input.source.functions.is_empty() {
+            self.error("a SPIR-V module needs an entry point; mark one with [shader(\"...\")]");
+        }
+        self.finish_resources();
+        let model = 600 + 10 * Word::from(self.input.options.shader_model.0);
+        self.out.strings.push(Op::Source, &[SourceLanguage::HLSL as Word, model]);
+        let version = self.version();
+        let words = self.out.assemble(version);
+        if words.is_none() {
+            let message = "a constant table, struct or switch is too large for SPIR-V";
+            self.diagnostics.error(self.span, message);
+        }
+        words.filter(|_| !self.diagnostics.has_errors())
+    }
+}

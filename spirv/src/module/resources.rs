@@ -1,0 +1,264 @@
+//! The variables through which resources are reached.
+
+use hlslc_codegen::view::Scalar;
+use hlslc_frontend::layout::{Origin, Resource, ResourceId, Shape, TypeLayoutId};
+use hlslc_frontend::program::{Access, ResourceKind};
+use spirv::{Capability, Decoration, Op, StorageClass, Word};
+
+use super::buffers::{Block, Contents};
+use super::{Image, Module, unqualified};
+use crate::builder::string;
+
+/// One way to see a resource. Each is a variable of its own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum View {
+    /// As the source declares it; a byte-address buffer as 32-bit integers.
+    Declared,
+    /// A buffer's bytes, at the same binding, as integers of this width.
+    Integers(Scalar),
+    Counter,
+}
+
+/// A resource, a view of it, and which element if the resource is flattened.
+pub(super) type Key = (ResourceId, View, Option<u32>);
+
+/// A variable that is one descriptor or an array of them.
+#[derive(Clone, Copy)]
+pub(crate) struct Descriptors {
+    pub id: Word,
+    pub class: StorageClass,
+    /// The type of one descriptor.
+    pub element: Word,
+    pub image: Option<Image>,
+    /// What an index that differs between lanes needs, besides `ShaderNonUniform`.
+    pub non_uniform: Option<Capability>,
+}
+
+impl Module<'_> {
+    pub fn descriptors(
+        &mut self,
+        resource: ResourceId,
+        view: View,
+        element: Option<u32>,
+    ) -> Descriptors {
+        let key = (resource, view, element);
+        if let Some(&known) = self.descriptors.get(&key) {
+            return known;
+        }
+        let resource = &self.input.layout.resources[resource];
+        let user = std::mem::replace(&mut self.span, resource.span);
+        let mut descriptors = match self.block_of(resource, view) {
+            Some(block) => self.buffer_descriptor(resource, block),
+            None => self.opaque_descriptor(resource),
+        };
+        let mut name = unqualified(&resource.name).to_owned();
+        let mut ty = descriptors.element;
+        if let Some(element) = element {
+            name += &format!("[{element}]");
+        } else if !resource.dimensions.is_empty() {
+            if resource.count().is_none() {
+                self.require(Capability::RuntimeDescriptorArray);
+            }
+            ty = self.out.array(ty, resource.count(), None);
+        }
+        match view {
+            View::Declared => {}
+            View::Integers(scalar) => name += &format!(".uint{}", scalar.bits()),
+            View::Counter => name.insert_str(0, "counter.var."),
+        }
+        descriptors.id = self.out.variable(&name, descriptors.class, ty, None);
+        self.decorate_resource(descriptors.id, resource, view, element.unwrap_or(0));
+        self.descriptors.insert(key, descriptors);
+        self.span = user;
+        descriptors
+    }
+
+    /// The struct that a constant buffer's block is. A push constant's is its one variable's own.
+    pub fn block_members(&self, resource: &Resource) -> Option<TypeLayoutId> {
+        let layouts = &self.input.layout.types;
+        let stands_alone = resource.annotations.vk(|vk| vk.push_constant || vk.shader_record);
+        match &layouts[resource.contents?].shape {
+            Shape::Struct { members, .. } if stands_alone && resource.origin == Origin::Block => {
+                let is_struct = |layout| matches!(layouts[layout].shape, Shape::Struct { .. });
+                match members[..] {
+                    [only] if only.offset == 0 && is_struct(only.layout) => Some(only.layout),
+                    _ => resource.contents,
+                }
+            }
+            _ => resource.contents,
+        }
+    }
+
+    fn block_of(&self, resource: &Resource, view: View) -> Option<Block> {
+        use ResourceKind::*;
+        let contents = match (view, resource.ty.kind) {
+            (View::Counter, _) => Contents::Counter,
+            (View::Integers(scalar), _) => Contents::Integers(scalar),
+            (_, ByteAddressBuffer) => Contents::Integers(Scalar::I32),
+            (_, ConstantBuffer | TextureBuffer) => Contents::Members(self.block_members(resource)?),
+            _ => Contents::Elements(resource.contents?, resource.stride),
+        };
+        let is_storage = resource.ty.kind != ConstantBuffer;
+        let read_only = is_storage && resource.ty.access == Access::Read;
+        Some(Block { contents, is_storage, read_only })
+    }
+
+    fn buffer_descriptor(&mut self, resource: &Resource, block: Block) -> Descriptors {
+        let (class, non_uniform) = match block.is_storage {
+            true => (self.storage_class(), Capability::StorageBufferArrayNonUniformIndexing),
+            false => (StorageClass::Uniform, Capability::UniformBufferArrayNonUniformIndexing),
+        };
+        let class = match resource.annotations.vk(|vk| (vk.push_constant, vk.shader_record)) {
+            (true, _) => StorageClass::PushConstant,
+            (_, true) => StorageClass::ShaderRecordBufferKHR,
+            _ => class,
+        };
+        self.require_16bit_storage(block, class);
+        let name = match block.contents {
+            Contents::Counter => "ACSBuffer.counter".into(),
+            _ if resource.origin == Origin::Block => unqualified(&resource.name).into(),
+            _ => type_name(resource),
+        };
+        let element = self.block_type(block, &name);
+        Descriptors { id: 0, class, element, image: None, non_uniform: Some(non_uniform) }
+    }
+
+    fn opaque_descriptor(&mut self, resource: &Resource) -> Descriptors {
+        use {Capability::*, ResourceKind::*};
+        let (mut image, writable) = (None, resource.ty.access != Access::Read);
+        let element = match resource.ty.kind {
+            Sampler | ComparisonSampler => self.out.ty(Op::TypeSampler, &[]),
+            AccelerationStructure => {
+                if !self.out.capabilities.contains(&RayTracingKHR) {
+                    self.require(RayQueryKHR);
+                }
+                self.out.ty(Op::TypeAccelerationStructureKHR, &[])
+            }
+            kind => {
+                if matches!(kind, FeedbackTexture { .. }) {
+                    self.unsupported("a feedback texture");
+                }
+                match *image.insert(self.image(resource)) {
+                    Image { is_combined: true, type_id, .. } => {
+                        self.out.ty(Op::TypeSampledImage, &[type_id])
+                    }
+                    Image { type_id, .. } => type_id,
+                }
+            }
+        };
+        let non_uniform = match resource.ty.kind {
+            AccelerationStructure => None,
+            SubpassInput { .. } => Some(InputAttachmentArrayNonUniformIndexing),
+            TypedBuffer if writable => Some(StorageTexelBufferArrayNonUniformIndexing),
+            TypedBuffer => Some(UniformTexelBufferArrayNonUniformIndexing),
+            _ if writable => Some(StorageImageArrayNonUniformIndexing),
+            _ => Some(SampledImageArrayNonUniformIndexing),
+        };
+        Descriptors { id: 0, class: StorageClass::UniformConstant, element, image, non_uniform }
+    }
+
+    fn decorate_resource(&mut self, id: Word, resource: &Resource, view: View, element: u32) {
+        let binding = if view == View::Counter { resource.counter } else { resource.binding };
+        if let Some(binding) = binding {
+            self.out.decorate(id, Decoration::DescriptorSet, &[binding.space]);
+            self.out.decorate(id, Decoration::Binding, &[binding.slot.saturating_add(element)]);
+        }
+        if let Some(index) = resource.annotations.vk(|vk| vk.input_attachment_index) {
+            self.out.decorate(id, Decoration::InputAttachmentIndex, &[index]);
+        }
+        if is_coherent(resource) && !self.input.vulkan.vulkan_memory_model {
+            self.out.flag(id, Decoration::Coherent);
+        }
+        if self.input.vulkan.reflect && view == View::Declared && binding.is_some() {
+            let name = match resource.ty.kind {
+                ResourceKind::ConstantBuffer if resource.origin == Origin::Block => {
+                    "cbuffer".into()
+                }
+                ResourceKind::TextureBuffer if resource.origin == Origin::Block => "tbuffer".into(),
+                _ => type_name(resource).to_lowercase(),
+            };
+            self.out.extensions.insert("SPV_GOOGLE_user_type".into());
+            self.decorate_with_text(id, Decoration::UserTypeGOOGLE, &name);
+        }
+    }
+
+    /// For `-fspv-reflect`, which brings its extensions whatever `-fspv-extension` says.
+    pub fn decorate_with_text(&mut self, id: Word, decoration: Decoration, text: &str) {
+        if self.version() < 4 {
+            self.out.extensions.insert("SPV_GOOGLE_hlsl_functionality1".into());
+        }
+        self.out.decorations.push_parts(
+            Op::DecorateString,
+            &[id, decoration as Word],
+            &string(text),
+        );
+    }
+
+    /// Declares what nothing uses if the options keep it, and relates the views of each resource.
+    pub(super) fn finish_resources(&mut self) {
+        let input = self.input;
+        for (id, resource) in input.layout.resources.iter() {
+            if input.vulkan.preserve_bindings && resource.binding.is_some() {
+                self.descriptors(
+                    id,
+                    View::Declared,
+                    resource.is_flattened(input.vulkan).then_some(0),
+                );
+            }
+        }
+        for (&(resource, view, element), other) in &self.descriptors {
+            let Some(declared) = self.descriptors.get(&(resource, View::Declared, element)) else {
+                continue;
+            };
+            let writable = input.layout.resources[resource].ty.access != Access::Read;
+            match view {
+                View::Integers(_) if writable => {
+                    self.out.flag(declared.id, Decoration::Aliased);
+                    self.out.flag(other.id, Decoration::Aliased);
+                }
+                View::Counter if input.vulkan.reflect => {
+                    let operands = [declared.id, Decoration::CounterBuffer as Word, other.id];
+                    self.out.decorations.push(Op::DecorateId, &operands);
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Whether other thread groups must see its writes.
+pub(crate) fn is_coherent(resource: &Resource) -> bool {
+    resource.globally_coherent || resource.ty.access == Access::RasterizerOrdered
+}
+
+/// The name of a resource's type in HLSL, without its template arguments.
+fn type_name(resource: &Resource) -> String {
+    use ResourceKind::*;
+    let prefix = match resource.ty.access {
+        Access::Read => "",
+        Access::ReadWrite => "RW",
+        Access::RasterizerOrdered => "RasterizerOrdered",
+    };
+    match resource.ty.kind {
+        Texture(shape) | SampledTexture(shape) => {
+            let dimension =
+                if shape.is_cube() { "Cube".into() } else { format!("{}D", shape.dimensions()) };
+            let samples = if shape.is_multisampled() { "MS" } else { "" };
+            let array = if shape.is_array() { "Array" } else { "" };
+            format!("{prefix}Texture{dimension}{samples}{array}")
+        }
+        TypedBuffer => format!("{prefix}Buffer"),
+        StructuredBuffer => format!("{prefix}StructuredBuffer"),
+        ByteAddressBuffer => format!("{prefix}ByteAddressBuffer"),
+        AppendBuffer => "AppendStructuredBuffer".into(),
+        ConsumeBuffer => "ConsumeStructuredBuffer".into(),
+        ConstantBuffer => "ConstantBuffer".into(),
+        TextureBuffer => "TextureBuffer".into(),
+        Sampler => "SamplerState".into(),
+        ComparisonSampler => "SamplerComparisonState".into(),
+        AccelerationStructure => "RaytracingAccelerationStructure".into(),
+        FeedbackTexture { .. } => "FeedbackTexture2D".into(),
+        SubpassInput { multisampled: false } => "SubpassInput".into(),
+        SubpassInput { multisampled: true } => "SubpassInputMS".into(),
+    }
+}
