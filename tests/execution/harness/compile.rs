@@ -1,0 +1,118 @@
+//! From source to a validated module that Vulkan can run.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use dxil_spirv::binding::{
+    Bindless, CbvVulkanBinding, D3dBinding, ResourceKind, SrvVulkanBinding, UavVulkanBinding,
+    VulkanBinding, VulkanDescriptorType,
+};
+use dxil_spirv::options::ConverterOption;
+use dxil_spirv::{Converter, ParsedBlob};
+use hlslc::{MemoryFiles, Options, Source, Target};
+
+use super::data::decode;
+use super::{Data, Shader, first_binding};
+
+/// SPIR-V whose entry point is `main`. DXIL is translated.
+#[track_caller]
+pub fn to_spirv(shader: &Shader, target: Target, stage: &str, entry: &str) -> Vec<u32> {
+    let mut flags = shader.flags.clone();
+    if target == Target::Spirv {
+        let shifts = "tbs".chars().map(|c| format!("-fvk-{c}-shift {} 0", first_binding(c)));
+        let fixed = "-spirv -fspv-target-env=vulkan1.3 -fspv-entrypoint-name=main".to_owned();
+        let all = shifts.chain([fixed]).collect::<Vec<_>>().join(" ");
+        flags.extend(all.split(' ').map(String::from).chain(shader.spirv_flags.iter().cloned()));
+    }
+    let options = Options::new(&format!("{stage}_6_{}", shader.model))
+        .and_then(|options| options.entry_point(entry).arguments(&flags))
+        .expect("the options are valid");
+    let source = Source::new("test.hlsl", &shader.source);
+    let output = hlslc::compile(&source, &options, &MemoryFiles::new());
+    let diagnostics: String = output.diagnostics().iter().map(ToString::to_string).collect();
+    assert!(output.succeeded(), "on {target:?}, the shader does not compile:\n{diagnostics}");
+
+    let object = output.object();
+    if target == Target::Spirv {
+        let packs_scalars =
+            flags.iter().any(|f| f.ends_with("dx-layout") || f.ends_with("scalar-layout"));
+        let mut arguments = vec!["--target-env", "vulkan1.3"];
+        arguments.extend(packs_scalars.then_some("--scalar-block-layout"));
+        assert!(validate("spirv-val".as_ref(), &arguments, object), "spirv-val is not on PATH");
+        return decode(object).collect();
+    }
+    // LLVM rejects DXIL's data layout, whose `i8` is aligned to 32 bits.
+    let read_back = ["--data-layout=e", "--passes=verify", "--disable-output"];
+    assert!(validate(&llvm_tool("opt"), &read_back, bitcode(object)), "LLVM's opt is missing");
+    validate("dxv".as_ref(), &[], object);
+    translate(object).expect("dxil-spirv translates the container")
+}
+
+fn llvm_tool(name: &str) -> PathBuf {
+    let prefix = std::env::var("LLVM_SYS_221_PREFIX").unwrap_or_else(|_| "/usr/lib/llvm-22".into());
+    Path::new(&prefix).join("bin").join(name)
+}
+
+/// Asserts that a tool accepts a file of these bytes. False if there is no such tool.
+#[track_caller]
+fn validate(tool: &Path, arguments: &[&str], bytes: &[u8]) -> bool {
+    let name = format!("module-{}-{:?}", std::process::id(), std::thread::current().id());
+    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    std::fs::write(&file, bytes).expect("Cargo's temporary folder is writable");
+    let outcome = Command::new(tool).args(arguments).arg(&file).output();
+    std::fs::remove_file(&file).expect("the file is still there");
+    let output = match outcome {
+        Err(error) if error.kind() == ErrorKind::NotFound => return false,
+        result => result.expect("the tool starts"),
+    };
+    let report = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{} rejects the module:\n{report}", tool.display());
+    true
+}
+
+/// The bitcode in a container, whose last part is `DXIL`.
+fn bitcode(container: &[u8]) -> &[u8] {
+    let word = |at: usize| u32::from_bytes(&container[at..]) as usize;
+    let part = word(28 + 4 * word(28));
+    assert_eq!(&container[part..part + 4], b"DXIL");
+    &container[part + 32..]
+}
+
+fn translate(container: &[u8]) -> dxil_spirv::Result<Vec<u32>> {
+    let blob = ParsedBlob::parse(container)?;
+    let mut converter = Converter::new(&blob)?;
+    for option in [
+        ConverterOption::ShaderDemoteToHelper { supported: true },
+        ConverterOption::TypedUavReadWithoutFormat { supported: true },
+        ConverterOption::StorageInputOutput16Bit { supported: true },
+        ConverterOption::SsboAlignment { alignment: 1 },
+    ] {
+        converter.add_option(&option)?;
+    }
+    converter.set_cbv_remapper(|register| Some(CbvVulkanBinding::Uniform(bind('b', register))));
+    converter.set_sampler_remapper(|register| Some(bind('s', register)));
+    converter.set_srv_remapper(|register| {
+        let binding = bind('t', register);
+        Some(SrvVulkanBinding { buffer_binding: binding, offset_binding: binding })
+    });
+    converter.set_uav_remapper(|uav| {
+        let (binding, counter_binding) = (bind('u', &uav.binding), bind('c', &uav.binding));
+        Some(UavVulkanBinding { buffer_binding: binding, counter_binding, offset_binding: binding })
+    });
+    converter.run()?;
+    converter.compiled_spirv()
+}
+
+fn bind(class: char, register: &D3dBinding) -> VulkanBinding {
+    VulkanBinding {
+        set: register.register_space,
+        binding: first_binding(class) + register.register_index,
+        root_constant_index: 0,
+        bindless: Bindless { heap_root_offset: 0, use_heap: false },
+        descriptor_type: match register.kind {
+            ResourceKind::RawBuffer | ResourceKind::StructuredBuffer => VulkanDescriptorType::Ssbo,
+            _ => VulkanDescriptorType::Identity,
+        },
+    }
+}

@@ -1,0 +1,233 @@
+//! Compiles a shader for both targets, validates it, runs it on a Vulkan device and compares values.
+//!
+//! ```text
+//! Shader::new("StructuredBuffer<int> a : register(t0); RWStructuredBuffer<int> b : register(u0);
+//!              [numthreads(1, 1, 1)] void main() { b[0] = a[0] + a[1]; }")
+//!     .buffer("t0", &[2, 3])
+//!     .expect("u0", &[5])
+//!     .dispatch(1);
+//! ```
+//!
+//! Every resource needs a register in space 0. Giving one register several times fills an array.
+
+mod compile;
+mod data;
+mod device;
+mod run;
+
+use ash::vk;
+pub use data::Data;
+use data::{Expectation, Format};
+pub use hlslc::Target;
+
+/// Runs `body` once, with `input` as the buffer `In`, and checks what it leaves in the buffer `Out`.
+///
+/// The inputs come from memory, so the compiler cannot fold what is being tested.
+#[track_caller]
+pub fn check<I: Data, O: Data>(body: &str, input: &[I], expected: &[O]) {
+    Shader::with_body("", body, input, expected).dispatch(1);
+}
+
+pub struct Shader {
+    source: String,
+    model: u32,
+    targets: Vec<Target>,
+    flags: Vec<String>,
+    spirv_flags: Vec<String>,
+    resources: Vec<Resource>,
+    expectations: Vec<(u32, Expectation)>,
+}
+
+/// One descriptor and what it starts with.
+#[derive(Clone)]
+struct Resource {
+    binding: u32,
+    ty: vk::DescriptorType,
+    view: View,
+    bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy)]
+enum View {
+    Buffer,
+    TypedBuffer(Format),
+    Texture(Format, Texture),
+    Sampler(Sampler),
+}
+
+/// The shape of a texture. Its texels go level by level, and within a level layer by layer.
+#[derive(Clone, Copy)]
+pub struct Texture {
+    pub kind: vk::ImageViewType,
+    pub size: [u32; 3],
+    pub layers: u32,
+    pub levels: u32,
+}
+
+impl Texture {
+    pub fn d2(width: u32, height: u32) -> Self {
+        Self { kind: vk::ImageViewType::TYPE_2D, size: [width, height, 1], layers: 1, levels: 1 }
+    }
+}
+
+/// All of them clamp coordinates.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sampler {
+    Point,
+    Linear,
+    /// Passes where the reference is less than the texel. Its texture is [`Shader::depth_texture`].
+    Less,
+}
+
+/// The first Vulkan binding of each class of register. `c` stands for the counter of a `u`
+/// register, so `u1`'s is declared with `[[vk::counter_binding(65)]]`.
+fn first_binding(class: char) -> u32 {
+    16 * "utbsc".find(class).expect("a register is u, t, b, s or c") as u32
+}
+
+fn parse_register(register: &str) -> (char, u32) {
+    let class = register.chars().next().expect("a register has a letter");
+    (class, first_binding(class) + register[1..].parse::<u32>().expect("a register has a number"))
+}
+
+impl Shader {
+    /// Shader model 6.6, on both targets.
+    pub fn new(source: &str) -> Self {
+        Self {
+            source: source.into(),
+            model: 6,
+            targets: vec![Target::Dxil, Target::Spirv],
+            flags: Vec::new(),
+            spirv_flags: Vec::new(),
+            resources: Vec::new(),
+            expectations: Vec::new(),
+        }
+    }
+
+    /// What [`check`] runs, with `declarations` before it. `In` is `t0` and `Out` is `u0`.
+    pub fn with_body<I: Data, O: Data>(
+        declarations: &str,
+        body: &str,
+        input: &[I],
+        expected: &[O],
+    ) -> Self {
+        let source = format!(
+            "StructuredBuffer<{}> In : register(t0); RWStructuredBuffer<{}> Out : register(u0);
+             {declarations}
+             [numthreads(1, 1, 1)] void main() {{ {body} }}",
+            I::hlsl_name(),
+            O::hlsl_name(),
+        );
+        Self::new(&source).buffer("t0", input).expect("u0", expected)
+    }
+
+    /// Shader model 6.`minor`.
+    pub fn model(self, minor: u32) -> Self {
+        Self { model: minor, ..self }
+    }
+
+    pub fn only(self, target: Target) -> Self {
+        Self { targets: vec![target], ..self }
+    }
+
+    /// Command-line options. Those that only SPIR-V knows are kept from DXIL.
+    pub fn flags(mut self, flags: &str) -> Self {
+        let mut is_for_spirv = false;
+        for word in flags.split_whitespace() {
+            if word.starts_with('-') {
+                is_for_spirv = word.starts_with("-fvk") || word.starts_with("-fspv");
+            }
+            if is_for_spirv { &mut self.spirv_flags } else { &mut self.flags }.push(word.into());
+        }
+        self
+    }
+
+    /// A constant, structured or byte-address buffer, or a counter.
+    pub fn buffer<T: Data>(self, register: &str, contents: &[T]) -> Self {
+        self.resource(register, View::Buffer, contents)
+    }
+
+    pub fn typed_buffer<T: Data>(self, register: &str, texels: &[T]) -> Self {
+        self.resource(register, View::TypedBuffer(T::format()), texels)
+    }
+
+    pub fn texture<T: Data>(self, register: &str, shape: Texture, texels: &[T]) -> Self {
+        self.resource(register, View::Texture(T::format(), shape), texels)
+    }
+
+    pub fn depth_texture(self, register: &str, shape: Texture, texels: &[f32]) -> Self {
+        let format = Format { format: vk::Format::D32_SFLOAT, size: 4 };
+        self.resource(register, View::Texture(format, shape), texels)
+    }
+
+    pub fn sampler(self, register: &str, sampler: Sampler) -> Self {
+        self.resource::<u32>(register, View::Sampler(sampler), &[])
+    }
+
+    fn resource<T: Data>(mut self, register: &str, view: View, contents: &[T]) -> Self {
+        use vk::DescriptorType as Type;
+        let (class, binding) = parse_register(register);
+        let ty = match (view, class) {
+            (View::Buffer, 'b') => Type::UNIFORM_BUFFER,
+            (View::Buffer, _) => Type::STORAGE_BUFFER,
+            (View::TypedBuffer(_), 't') => Type::UNIFORM_TEXEL_BUFFER,
+            (View::TypedBuffer(_), _) => Type::STORAGE_TEXEL_BUFFER,
+            (View::Texture(..), 't') => Type::SAMPLED_IMAGE,
+            (View::Texture(..), _) => Type::STORAGE_IMAGE,
+            (View::Sampler(_), _) => Type::SAMPLER,
+        };
+        let bytes = data::encode(contents);
+        self.resources.push(Resource { binding, ty, view, bytes });
+        self
+    }
+
+    /// What a resource must start with afterwards; floats need only be near. If the register has
+    /// no resource yet, it gets a buffer of zeros.
+    pub fn expect<T: Data>(mut self, register: &str, values: &[T]) -> Self {
+        let (_, binding) = parse_register(register);
+        self.expectations.push((binding, Expectation::new(register, values)));
+        match self.resources.iter().any(|resource| resource.binding == binding) {
+            true => self,
+            false => self.buffer(register, &vec![0u32; size_of_val(values).div_ceil(4)]),
+        }
+    }
+
+    /// Runs the compute shader `main` in a row of `groups` groups.
+    #[track_caller]
+    pub fn dispatch(self, groups: u32) {
+        assert!(!self.expectations.is_empty(), "the test expects nothing");
+        for &target in &self.targets {
+            let module = compile::to_spirv(&self, target, "cs", "main");
+            self.verify(target, &run::dispatch(&module, &self.resources, groups));
+        }
+    }
+
+    /// Draws triangles with the entry points `vertex` and `pixel` into a target of zeros that is
+    /// `width` pixels wide. Each vertex has `N` attributes, in the order of the shader's inputs.
+    #[track_caller]
+    pub fn draw<const N: usize>(self, vertices: &[[[f32; 4]; N]], width: u32, pixels: &[[f32; 4]]) {
+        let scene = run::Scene {
+            attributes: N as u32,
+            vertex_count: vertices.len() as u32,
+            vertices: &data::encode(vertices),
+            size: [width, pixels.len() as u32 / width],
+        };
+        for &target in &self.targets {
+            let vertex = compile::to_spirv(&self, target, "vs", "vertex");
+            let pixel = compile::to_spirv(&self, target, "ps", "pixel");
+            let (picture, contents) = run::draw(&vertex, &pixel, &self.resources, &scene);
+            Expectation::new("the picture", pixels).verify(target, &picture);
+            self.verify(target, &contents);
+        }
+    }
+
+    #[track_caller]
+    fn verify(&self, target: Target, contents: &[Vec<u8>]) {
+        for (binding, expectation) in &self.expectations {
+            let resources = self.resources.iter().zip(contents);
+            let parts = resources.filter(|(resource, _)| resource.binding == *binding);
+            expectation
+                .verify(target, &parts.flat_map(|(_, bytes)| bytes).copied().collect::<Vec<_>>());
+        }
+    }
+}
