@@ -1,7 +1,7 @@
 //! What lowering and the optimiser need to know of a target.
 
 use hlslc_frontend::Options;
-use hlslc_frontend::options::{Api, VulkanVersion};
+use hlslc_frontend::options::{Api, LanguageVersion, VulkanVersion};
 
 #[derive(Clone, Debug)]
 pub struct Target {
@@ -14,6 +14,8 @@ pub struct Target {
     pub has_wide_bit_ops: bool,
     /// Whether `min16int` may be an `i16`. A target that would widen it again needs its sign.
     pub has_min_precision_ints: bool,
+    /// Whether an `[unroll]` that fails is an error, and not a hint to pass on to the driver.
+    pub must_unroll: bool,
 }
 
 impl Target {
@@ -39,6 +41,7 @@ impl Target {
             has_packed_ops: is_direct3d,
             has_wide_bit_ops: is_direct3d,
             has_min_precision_ints: is_direct3d,
+            must_unroll: is_direct3d && options.language > LanguageVersion::V2016,
         }
     }
 }

@@ -14,6 +14,7 @@ pub use places::*;
 pub use textures::*;
 pub use types::*;
 
+use hlslc_frontend::layout::ResourceId;
 use hlslc_frontend::program::{BranchHint, LoopHint};
 use hlslc_frontend::{Arena, Id, Span};
 use smallvec::SmallVec;
@@ -101,6 +102,22 @@ pub enum Kind {
     },
     Texture(Box<TextureCall>),
     Resource(ResourceOp, Handle, Operands),
+}
+
+impl Module {
+    /// The buffers whose counters it changes, in order of first use.
+    pub(crate) fn counted_resources(&self) -> Vec<ResourceId> {
+        use ResourceOp::{DecrementCounter, IncrementCounter};
+        let mut counted = Vec::new();
+        for (_, instruction) in self.functions.iter().flat_map(Function::instructions) {
+            if let Kind::Resource(IncrementCounter | DecrementCounter, handle, _) = instruction.kind
+                && !counted.contains(&handle.resource)
+            {
+                counted.push(handle.resource);
+            }
+        }
+        counted
+    }
 }
 
 impl Kind {

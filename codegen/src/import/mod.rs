@@ -1,0 +1,241 @@
+//! Optimised LLVM IR to the [view](crate::view).
+
+mod builder;
+mod calls;
+mod cleanup;
+mod handles;
+mod instructions;
+mod lanes;
+mod matrices;
+mod places;
+mod simplify;
+
+use std::rc::Rc;
+
+use hlslc_frontend::layout::Layout;
+use hlslc_frontend::{Arena, Diagnostics, Id, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::Target;
+use crate::blocks::Blocks;
+use crate::emit::Emitter;
+use crate::llvm::{self, Opcode, TypeKind};
+use crate::lower::Lowered;
+use crate::view::{
+    Block, BlockId, Function, Kind, Module, Op, Operands, Scalar, Terminator, Type, Value, Variable,
+};
+use builder::Builder;
+
+pub fn import(
+    ir: &Emitter,
+    lowered: &Lowered,
+    target: &Target,
+    layout: &Layout,
+    diagnostics: &mut Diagnostics,
+) -> Module {
+    let mut variables = Variables::default();
+    let mut functions = Vec::new();
+    for &function in &lowered.entry_points {
+        let blocks = Blocks::of(function);
+        if !blocks.graph.is_reducible() {
+            diagnostics.error(
+                Span::NONE,
+                "internal compiler error: the optimiser made a loop with two entries",
+            );
+        }
+        let importer = Importer {
+            ir,
+            lowered,
+            target,
+            layout,
+            diagnostics,
+            variables: &mut variables,
+            blocks: &blocks,
+            out: Builder::new(&blocks.graph),
+            values: FxHashMap::default(),
+            non_uniform: handles::non_uniform_values(ir),
+        };
+        functions.push(importer.run());
+    }
+    let mut module = Module { variables: variables.list, functions };
+    cleanup::clean_up(&mut module);
+    module
+}
+
+#[derive(Default)]
+struct Variables {
+    list: Arena<Variable>,
+    ids: FxHashMap<places::Leaf, Id<Variable>>,
+}
+
+/// What an LLVM value has become.
+#[derive(Clone)]
+enum Imported {
+    /// An LLVM matrix or sparse result is one value if an operation gave it whole.
+    Whole(Value),
+    Parts(Rc<[Imported]>),
+}
+
+struct Importer<'a> {
+    ir: &'a Emitter,
+    lowered: &'a Lowered,
+    target: &'a Target,
+    layout: &'a Layout,
+    diagnostics: &'a mut Diagnostics,
+    variables: &'a mut Variables,
+    blocks: &'a Blocks,
+    out: Builder<'a>,
+    values: FxHashMap<llvm::Value, Imported>,
+    /// What is computed from a `NonUniformResourceIndex`.
+    non_uniform: FxHashSet<llvm::Value>,
+}
+
+impl Importer<'_> {
+    fn run(mut self) -> Function {
+        let blocks = self.blocks;
+        let mut imported = Arena::default();
+        for &node in blocks.graph.order() {
+            let block = blocks.list[node];
+            self.out.start_block(node);
+            for instruction in
+                block.instructions().filter(|&instruction| instruction != block.terminator())
+            {
+                if let Some(result) = self.instruction(instruction) {
+                    self.values.insert(instruction, result);
+                }
+            }
+            let terminator = self.terminator(block.terminator());
+            let loop_hint = blocks.loop_hint(self.ir, node).map(|(hint, _)| hint);
+            imported.push(Block { instructions: self.out.finish_block(), terminator, loop_hint });
+        }
+        for phi in blocks.graph.order().iter().flat_map(|&node| blocks.list[node].phis()) {
+            self.complete_phi(phi);
+        }
+        Function { values: self.out.values, blocks: imported }
+    }
+
+    fn block_id(&self, block: llvm::Block) -> Option<BlockId> {
+        self.blocks.graph.rank(self.blocks.nodes[&block]).map(Id::new)
+    }
+
+    fn complete_phi(&mut self, phi: llvm::Value) {
+        let mut incoming: Vec<(BlockId, Value)> = Vec::new();
+        for (from, value) in phi.incoming() {
+            if let Some(from) =
+                self.block_id(from).filter(|from| incoming.iter().all(|(seen, _)| seen != from))
+            {
+                incoming.push((from, self.value(value)));
+            }
+        }
+        let phi = self.value(phi);
+        self.out.values[phi].kind = Kind::Phi(incoming);
+    }
+
+    fn terminator(&mut self, branch: llvm::Value) -> Terminator {
+        let targets: Vec<_> =
+            branch.successors().filter_map(|target| self.block_id(target)).collect();
+        let Some(condition) =
+            branch.condition().filter(|_| targets.iter().any(|&target| target != targets[0]))
+        else {
+            return match targets.first() {
+                Some(&target) => Terminator::Jump(target),
+                None if branch.is(Opcode::LLVMRet) => Terminator::Return,
+                None => Terminator::Unreachable,
+            };
+        };
+        let hint = self.ir.branch_hint(branch);
+        let condition =
+            self.value(if condition.is_undefined() { condition.ty().zero() } else { condition });
+        if branch.is(Opcode::LLVMSwitch) {
+            let numbers = branch.cases().filter_map(|(number, _)| number.as_int());
+            let cases = numbers.zip(targets[1..].iter().copied()).collect();
+            return Terminator::Switch { selector: condition, cases, default: targets[0], hint };
+        }
+        match self.out.negated(condition) {
+            Some(condition) => {
+                Terminator::Branch { condition, then: targets[1], otherwise: targets[0], hint }
+            }
+            None => Terminator::Branch { condition, then: targets[0], otherwise: targets[1], hint },
+        }
+    }
+
+    /// A scalar, a vector, or a matrix as one value.
+    fn value(&mut self, value: llvm::Value) -> Value {
+        match self.imported(value) {
+            Imported::Whole(whole) => whole,
+            Imported::Parts(_) => {
+                let rows = self.rows(value);
+                self.out.matrix(&rows)
+            }
+        }
+    }
+
+    fn rows(&mut self, matrix: llvm::Value) -> Operands {
+        let imported = self.imported(matrix);
+        let row = |index| match self.part(&imported, index) {
+            Imported::Whole(row) => row,
+            Imported::Parts(_) => unreachable!("a matrix's row is a vector"),
+        };
+        (0..matrix.ty().len()).map(row).collect()
+    }
+
+    fn imported(&mut self, value: llvm::Value) -> Imported {
+        if let Some(known) = self.values.get(&value) {
+            return known.clone();
+        }
+        let ty = value.ty();
+        let constant = if ty.is_aggregate() {
+            let part = |index| {
+                self.imported(value.constant_part(index).unwrap_or(ty.part(index).undefined()))
+            };
+            Imported::Parts((0..ty.len()).map(part).collect())
+        } else if value.is_undefined() || !value.is_constant() || ty.scalar().is_none() {
+            // A resource's name is not a value here: `handles` has resolved it.
+            Imported::Whole(self.out.undefined(view_type(ty)))
+        } else {
+            Imported::Whole(self.constant(value))
+        };
+        self.values.insert(value, constant.clone());
+        constant
+    }
+
+    fn constant(&mut self, constant: llvm::Value) -> Value {
+        let bits = self.ir.parts(constant).into_iter().map(constant_bits).collect();
+        self.out.constant(view_type(constant.ty()), bits)
+    }
+
+    fn part(&mut self, whole: &Imported, index: u32) -> Imported {
+        match whole {
+            Imported::Parts(parts) => parts[index as usize].clone(),
+            &Imported::Whole(whole) => Imported::Whole(match self.out.ty(whole) {
+                Type::Matrix(..) => self.out.row(whole, index as u16),
+                Type::Sparse(scalar, count) => {
+                    let ty = if index == 0 { Type::of(scalar, count.into()) } else { Type::I32 };
+                    self.out.pure(Op::Extract(index as u16), ty, &[whole])
+                }
+                _ => whole,
+            }),
+        }
+    }
+
+    fn error(&mut self, at: llvm::Value, message: impl Into<String>) {
+        self.diagnostics.error(self.ir.span_of(at), message);
+    }
+}
+
+/// The type of anything but a struct or an array, which have none.
+fn view_type(ty: llvm::Type) -> Type {
+    let scalar = |ty: llvm::Type| ty.scalar().unwrap_or(Scalar::I32);
+    match ty.kind() {
+        TypeKind::Void => Type::Void,
+        TypeKind::Vector(_, count) => Type::Vector(scalar(ty), count as u16),
+        TypeKind::Array(row, rows) => Type::Matrix(scalar(ty), rows as u8, row.len() as u8),
+        TypeKind::Struct(_) => Type::Sparse(scalar(ty.part(0)), ty.part(0).len() as u8),
+        _ => Type::Scalar(scalar(ty)),
+    }
+}
+
+/// The bits of a scalar constant. What is undefined may be anything, and is zero.
+fn constant_bits(constant: llvm::Value) -> u64 {
+    constant.as_bits().unwrap_or(0)
+}

@@ -1,0 +1,112 @@
+//! The typed program to LLVM IR. Only what an entry point or an export reaches is lowered.
+
+mod buffers;
+mod calls;
+mod components;
+mod conversions;
+mod entry;
+mod expressions;
+mod functions;
+mod globals;
+mod intrinsics;
+mod memory;
+mod operators;
+mod places;
+mod statements;
+mod types;
+
+pub use globals::ResourceGlobals;
+
+use hlslc_frontend::layout::{Layout, TypeLayoutId};
+use hlslc_frontend::program::{ExprId, GlobalId, Program, TypeId};
+use hlslc_frontend::{Diagnostics, Interner, Options, Span};
+use rustc_hash::FxHashMap;
+
+use crate::Target;
+use crate::emit::Emitter;
+use crate::llvm::{Type, Value};
+
+/// What lowering reads.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub program: &'a Program,
+    pub names: &'a Interner,
+    pub options: &'a Options,
+}
+
+/// What lowering leaves in a module.
+pub struct Lowered {
+    /// The wrapper of each entry point.
+    pub entry_points: Vec<Value>,
+    pub resources: ResourceGlobals,
+    /// Where each groupshared variable is declared.
+    pub declarations: FxHashMap<Value, Span>,
+}
+
+pub fn lower(
+    ir: &Emitter,
+    input: Input,
+    target: &Target,
+    layout: &mut Layout,
+    diagnostics: &mut Diagnostics,
+) -> Lowered {
+    let mut lowerer = Lowerer {
+        ir,
+        program: input.program,
+        names: input.names,
+        options: input.options,
+        target,
+        layout,
+        diagnostics,
+        value_types: FxHashMap::default(),
+        resources: ResourceGlobals::default(),
+        globals: FxHashMap::default(),
+        declarations: FxHashMap::default(),
+        guards: FxHashMap::default(),
+        instances: FxHashMap::default(),
+        frame: functions::Frame::default(),
+    };
+    let entry_points = lowerer.entry_points();
+    Lowered { entry_points, resources: lowerer.resources, declarations: lowerer.declarations }
+}
+
+struct Lowerer<'a> {
+    ir: &'a Emitter,
+    program: &'a Program,
+    names: &'a Interner,
+    options: &'a Options,
+    target: &'a Target,
+    layout: &'a mut Layout,
+    diagnostics: &'a mut Diagnostics,
+    /// Keyed too by whether `bool` is widened, as it is in groupshared memory.
+    value_types: FxHashMap<(TypeId, bool), Type>,
+    resources: ResourceGlobals,
+    globals: FxHashMap<GlobalId, places::Place>,
+    declarations: FxHashMap<Value, Span>,
+    /// The flag that says whether each static local has been initialised.
+    guards: FxHashMap<GlobalId, Value>,
+    instances: FxHashMap<functions::InstanceKey, Option<functions::Instance>>,
+    /// The function being lowered.
+    frame: functions::Frame,
+}
+
+impl Lowerer<'_> {
+    fn type_of(&self, expr: ExprId) -> TypeId {
+        self.program.exprs[expr].ty
+    }
+
+    fn shape(&self, layout: TypeLayoutId) -> &hlslc_frontend::layout::Shape {
+        &self.layout.types[layout].shape
+    }
+
+    /// Reports an error in what is being lowered.
+    fn error(&mut self, message: impl Into<String>) {
+        self.diagnostics.error(self.ir.span.get(), message);
+    }
+
+    /// Reports a missing feature, and gives a value to go on with.
+    fn unsupported(&mut self, feature: &str, ty: TypeId) -> Value {
+        self.error(format!("{feature} is not supported"));
+        self.undefined(ty)
+    }
+}

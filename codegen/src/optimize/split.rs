@@ -1,0 +1,66 @@
+//! Splits local structs into their fields.
+//!
+//! SROA gives up on a whole struct when one array in it has a variable index. Once that array is
+//! a variable of its own, the other fields become registers.
+
+use crate::address::{Address, accesses, pointer_position};
+use crate::emit::Emitter;
+use crate::llvm::{Opcode, Type, TypeKind, Value};
+
+/// Says whether it split any.
+pub fn split_structs(ir: &Emitter, function: Value) -> bool {
+    let is_struct = |&local: &Value| {
+        local.is(Opcode::LLVMAlloca) && matches!(local.stored_type().kind(), TypeKind::Struct(_))
+    };
+    let structs: Vec<_> = function.entry_block().instructions().filter(is_struct).collect();
+    structs.into_iter().filter(|&local| split(ir, local).is_some()).count() > 0
+}
+
+/// A field that is not itself a struct.
+struct Field {
+    offset: i64,
+    ty: Type,
+    variable: Option<Value>,
+}
+
+fn split(ir: &Emitter, local: Value) -> Option<()> {
+    let mut fields = Vec::new();
+    flatten(ir, local.stored_type(), 0, &mut fields);
+    let place = |access: Value| {
+        let position = pointer_position(access)?;
+        let accessed = if position == 0 { access.ty() } else { access.operand(0).ty() };
+        let address = Address::of(&ir.module, access.operand(position));
+        let field =
+            fields.partition_point(|field| field.offset <= address.constant).checked_sub(1)?;
+        (!accessed.is_aggregate()).then_some((access, position, address, field))
+    };
+    let places: Vec<_> = accesses(local).into_iter().map(place).collect::<Option<_>>()?;
+    if places.is_empty() {
+        return None;
+    }
+    let byte = ir.module.byte();
+    for (access, position, address, field) in places {
+        let field = &mut fields[field];
+        let variable = *field.variable.get_or_insert_with(|| {
+            ir.builder.move_before(local);
+            ir.builder.alloca(field.ty)
+        });
+        ir.builder.move_before(access);
+        let start = ir.builder.address(byte, variable, &[ir.int(address.constant - field.offset)]);
+        let step = |pointer, &(index, stride): &(Value, u32)| {
+            ir.builder.address(byte.array(stride), pointer, &[index])
+        };
+        access.set_operand(position, address.terms.iter().fold(start, step));
+    }
+    Some(())
+}
+
+fn flatten(ir: &Emitter, ty: Type, offset: i64, fields: &mut Vec<Field>) {
+    if let TypeKind::Struct(count) = ty.kind() {
+        for index in 0..count {
+            flatten(ir, ty.part(index), offset + ir.module.offset_of(ty, index) as i64, fields);
+        }
+    } else if ir.module.size_of(ty) > 0 {
+        fields.push(Field { offset, ty, variable: None });
+    }
+}

@@ -1,0 +1,200 @@
+//! Replaces loops with a copy of their body for each iteration.
+
+use hlslc_frontend::Diagnostics;
+use hlslc_frontend::program::LoopHint;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::trips::{Body, Iteration, Visit, simulate};
+use crate::address::{pointer_position, root_of};
+use crate::blocks::Blocks;
+use crate::emit::{Emitter, space};
+use crate::llvm::{Block, Opcode, TypeKind, Value};
+
+/// The most iterations of an `[unroll]` loop that states no count.
+const MOST_ITERATIONS: usize = 1024;
+
+/// The most instructions that one `[unroll]` loop may become.
+const MOST_INSTRUCTIONS: usize = 1 << 20;
+
+/// The same for a loop with no attribute, which is unrolled only to free an array from memory.
+const MOST_UNASKED_INSTRUCTIONS: usize = 192;
+
+/// Unrolls the loops that should be, but none inside another of them. Says whether it did any.
+/// The old blocks stay, unreachable, for `simplifycfg` to remove.
+pub fn unroll_loops(ir: &Emitter, function: Value) -> bool {
+    let blocks = Blocks::of(function);
+    let mut replaced = FxHashSet::default();
+    // Inner loops go first, so that they are folded before they are copied.
+    for found in blocks.graph.loops().collect::<Vec<_>>().into_iter().rev() {
+        if found.nodes.iter().any(|node| replaced.contains(node)) {
+            continue;
+        }
+        let list: Vec<_> = found.nodes.iter().map(|&node| blocks.list[node]).collect();
+        let body = Body { positions: list.iter().copied().zip(0..).collect(), blocks: list };
+        let size = body.instructions().count();
+        let most = match blocks.loop_hint(ir, found.header) {
+            Some((LoopHint::Unroll(count), _)) => {
+                (count.unwrap_or(0) as usize).max(MOST_ITERATIONS).min(MOST_INSTRUCTIONS / size)
+            }
+            None if body.instructions().any(indexes_a_local) => MOST_UNASKED_INSTRUCTIONS / size,
+            _ => continue,
+        };
+        if let Some(iterations) = simulate(ir, &body, most) {
+            blocks.latches(found.header).for_each(|latch| ir.remove_loop_hint(latch));
+            keep_results_in_memory(ir, &body);
+            unroll(ir, &body, &iterations);
+            replaced.extend(found.nodes);
+        }
+    }
+    !replaced.is_empty()
+}
+
+pub fn report_failures(ir: &Emitter, function: Value, diagnostics: &mut Diagnostics) {
+    let blocks = Blocks::of(function);
+    let mut reported = FxHashSet::default();
+    for &header in blocks.graph.order() {
+        if let Some((LoopHint::Unroll(None), span)) = blocks.loop_hint(ir, header)
+            && reported.insert(span)
+        {
+            let message = format!(
+                "cannot unroll this loop: it is not known to end within {MOST_ITERATIONS} iterations \
+                 and {MOST_INSTRUCTIONS} instructions; give its bound as '[unroll(N)]'"
+            );
+            diagnostics.error(span, message);
+        }
+    }
+}
+
+fn indexes_a_local(instruction: Value) -> bool {
+    pointer_position(instruction)
+        .is_some_and(|at| root_of(instruction.operand(at)).is(Opcode::LLVMAlloca))
+}
+
+/// Passes the loop's results out through variables, since each will have a definition in every
+/// iteration. SROA makes the phis afterwards.
+fn keep_results_in_memory(ir: &Emitter, body: &Body) {
+    // An address cannot go through a phi, so it is computed again where it is used. Going
+    // backwards, its operands are then seen to be results too.
+    for value in body.instructions().collect::<Vec<_>>().into_iter().rev() {
+        let is_address =
+            matches!(value.ty().kind(), TypeKind::Pointer(space) if space != space::RESOURCE);
+        let mut variable = None;
+        for user in value.users().filter(|user| !body.contains(user.block())).collect::<Vec<_>>() {
+            for (position, _) in (0..).zip(user.operands()).filter(|&(_, operand)| operand == value)
+            {
+                let edge = user
+                    .is(Opcode::LLVMPHI)
+                    .then(|| user.incoming().nth(position as usize))
+                    .flatten();
+                let point = match edge {
+                    Some((from, _)) if body.contains(from) => continue,
+                    Some((from, _)) => from.terminator(),
+                    None => user,
+                };
+                let variable =
+                    (!is_address).then(|| *variable.get_or_insert_with(|| store_after(ir, value)));
+                ir.builder.move_before(point);
+                let replacement = match variable {
+                    Some(variable) => ir.builder.load(value.ty(), variable),
+                    None => ir.builder.copy(value),
+                };
+                user.set_operand(position, replacement);
+            }
+        }
+    }
+}
+
+fn store_after(ir: &Emitter, value: Value) -> Value {
+    ir.builder.move_to_start(value.block().function().entry_block());
+    let variable = ir.builder.alloca(value.ty());
+    match value.next_instruction().filter(|_| !value.is(Opcode::LLVMPHI)) {
+        Some(next) => ir.builder.move_before(next),
+        None => ir.builder.move_to_start(value.block()),
+    }
+    ir.builder.store(variable, value);
+    variable
+}
+
+/// One iteration's copies of the body's blocks and values.
+#[derive(Default)]
+struct Copies {
+    blocks: FxHashMap<Block, Block>,
+    values: FxHashMap<Value, Value>,
+}
+
+impl Copies {
+    /// Starts with the blocks that run, and their phis.
+    fn new(ir: &Emitter, body: &Body, iteration: &Iteration) -> Self {
+        let mut copies = Self::default();
+        for (&block, _) in
+            body.blocks.iter().zip(iteration).filter(|&(_, &visit)| visit != Visit::Skipped)
+        {
+            let copy = block.function().append_block(c"unrolled");
+            copy.move_before(body.header());
+            ir.builder.move_to_end(copy);
+            copies.blocks.insert(block, copy);
+            copies.values.extend(block.phis().map(|phi| (phi, ir.builder.phi(phi.ty()))));
+        }
+        copies
+    }
+
+    fn value(&self, original: Value) -> Value {
+        self.values.get(&original).copied().unwrap_or(original)
+    }
+
+    /// Gives the target's phis their values for a copy of an edge, and says where that copy leads.
+    fn connect(&self, from: Block, to: Block, destination: &Copies) -> Block {
+        let source = self.blocks.get(&from).copied().unwrap_or(from);
+        for phi in to.phis() {
+            if let Some(value) = phi.incoming_from(from) {
+                destination.value(phi).add_incoming(source, self.value(value));
+            }
+        }
+        destination.blocks.get(&to).copied().unwrap_or(to)
+    }
+}
+
+fn unroll(ir: &Emitter, body: &Body, iterations: &[Iteration]) {
+    let (header, outside) = (body.header(), Copies::default());
+    let mut current = Copies::new(ir, body, &iterations[0]);
+    let mut entries: Vec<_> =
+        header.entries().filter(|branch| !body.contains(branch.block())).collect();
+    entries.dedup();
+    for branch in entries {
+        for (index, _) in branch.successors().enumerate().filter(|&(_, to)| to == header) {
+            branch.set_successor(index, outside.connect(branch.block(), header, &current));
+        }
+    }
+    for (number, iteration) in iterations.iter().enumerate() {
+        let next =
+            iterations.get(number + 1).map(|next| Copies::new(ir, body, next)).unwrap_or_default();
+        for (&block, &visit) in
+            body.blocks.iter().zip(iteration).filter(|&(_, &visit)| visit != Visit::Skipped)
+        {
+            ir.builder.move_to_end(current.blocks[&block]);
+            let branch = copy_instructions(ir, block, visit, &mut current);
+            for (index, to) in branch.successors().enumerate() {
+                let destination = if to == header { &next } else { &current };
+                branch.set_successor(index, current.connect(block, to, destination));
+            }
+        }
+        current = next;
+    }
+}
+
+/// Gives the copy's terminator, which still leads to the original blocks.
+fn copy_instructions(ir: &Emitter, block: Block, visit: Visit, copies: &mut Copies) -> Value {
+    for instruction in block.instructions().filter(|instruction| !instruction.is(Opcode::LLVMPHI)) {
+        if let (Visit::Takes(target), true) = (visit, instruction == block.terminator()) {
+            return ir.builder.jump(target);
+        }
+        let copy = ir.builder.copy(instruction);
+        for (position, operand) in (0..).zip(instruction.operands()) {
+            if let Some(&replacement) = copies.values.get(&operand) {
+                copy.set_operand(position, replacement);
+            }
+        }
+        copies.values.insert(instruction, copy);
+    }
+    copies.blocks[&block].terminator()
+}
