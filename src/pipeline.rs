@@ -1,9 +1,12 @@
 //! The stages of a compile, in order.
 
 use std::collections::HashSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
+use hlslc_codegen::{Input, Unit};
+use hlslc_frontend::layout::{self, Layout};
 use hlslc_frontend::preprocess::{self, Preprocessed};
+use hlslc_frontend::program::Program;
 use hlslc_frontend::{self as frontend, Diagnostics, Interner, Span};
 
 use crate::files::Includes;
@@ -16,14 +19,29 @@ struct Compile<'a> {
     names: Interner,
     diagnostics: Diagnostics,
     output: Output,
+    progress: Progress,
+}
+
+/// How long each stage has taken.
+struct Progress {
+    timings: Vec<(&'static str, Duration)>,
     stage_start: Instant,
+}
+
+impl Progress {
+    /// Records the stage's time, and tells whether the compile may go on.
+    fn end_stage(&mut self, name: &'static str, diagnostics: &Diagnostics) -> Option<()> {
+        let start = std::mem::replace(&mut self.stage_start, Instant::now());
+        self.timings.push((name, self.stage_start - start));
+        (!diagnostics.has_errors()).then_some(())
+    }
 }
 
 pub(crate) fn run(source: &Source, request: &Options, files: &dyn Files) -> Output {
     let mut diagnostics = Diagnostics::default();
     let mut compile = Compile {
         request,
-        stage_start: Instant::now(),
+        progress: Progress { timings: Vec::new(), stage_start: Instant::now() },
         options: request.resolve(&mut diagnostics),
         names: Interner::default(),
         diagnostics,
@@ -51,8 +69,58 @@ impl Compile<'_> {
         if self.request.emit == Emit::Preprocessed {
             return self.produce_text(preprocess::print(preprocessed, &self.names));
         }
+        let mut program = self.analyze(preprocessed)?;
+        if let Some(root_signature) = &preprocessed.root_signature {
+            for entry in &mut program.entry_points {
+                entry.root_signature = Some(root_signature.clone());
+            }
+        }
+        let layout =
+            layout::compute(&program, &mut self.names, &self.options, &mut self.diagnostics);
+        self.end_stage("layout")?;
+        if self.request.emit == Emit::Nothing {
+            return Some(());
+        }
+        self.generate(&program, &mut layout?)
+    }
+
+    fn analyze(&mut self, _: &Preprocessed) -> Option<Program> {
         self.diagnostics.error(Span::NONE, "only preprocessing (-P) is supported");
         None
+    }
+
+    fn generate(&mut self, program: &Program, layout: &mut Layout) -> Option<()> {
+        let Self { request, options, names, diagnostics, progress, output } = self;
+        let wants_ir = request.emit == Emit::LlvmIr;
+        let mut unit =
+            Unit::lower(Input { program, names, options }, layout, wants_ir, diagnostics);
+        progress.end_stage("lower", diagnostics)?;
+        if !(wants_ir && request.skip_passes) {
+            unit = unit.optimize(diagnostics);
+            progress.end_stage("optimize", diagnostics)?;
+        }
+        if wants_ir {
+            output.text = unit.print(layout, diagnostics);
+            return progress.end_stage("print", diagnostics);
+        }
+        let view = unit.view(layout, diagnostics);
+        drop(unit);
+        progress.end_stage("import", diagnostics)?;
+
+        let disassemble = request.emit == Emit::Disassembly;
+        if options.vulkan().is_some() {
+            let used = view.used_resources();
+            layout.bind(&|resource| used.contains(&resource), options, diagnostics);
+            let words = hlslc_spirv::emit(&view, program, layout, names, options, diagnostics)?;
+            output.object = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+            output.text =
+                if disassemble { hlslc_spirv::disassemble(&words) } else { String::new() };
+        } else {
+            let dxil =
+                hlslc_dxil::emit(&view, program, layout, names, options, disassemble, diagnostics)?;
+            (output.object, output.text) = (dxil.container, dxil.disassembly.unwrap_or_default());
+        }
+        progress.end_stage("emit", diagnostics)
     }
 
     fn produce_text(&mut self, text: String) -> Option<()> {
@@ -60,16 +128,13 @@ impl Compile<'_> {
         self.end_stage("print")
     }
 
-    /// Records the stage's time, and tells whether the compile may go on.
     fn end_stage(&mut self, name: &'static str) -> Option<()> {
-        let start = std::mem::replace(&mut self.stage_start, Instant::now());
-        self.output.timings.push((name, self.stage_start - start));
-        (!self.diagnostics.has_errors()).then_some(())
+        self.progress.end_stage(name, &self.diagnostics)
     }
 
     fn finish(self, preprocessed: &Preprocessed) -> Output {
         let Preprocessed { sources, warning_pragmas, .. } = preprocessed;
-        let mut output = self.output;
+        let mut output = Output { timings: self.progress.timings, ..self.output };
         let reported = self.diagnostics.into_vec();
         let mut seen = HashSet::new();
         for found in &reported {

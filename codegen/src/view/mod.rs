@@ -17,6 +17,7 @@ pub use types::*;
 use hlslc_frontend::layout::ResourceId;
 use hlslc_frontend::program::{BranchHint, LoopHint};
 use hlslc_frontend::{Arena, Id, Span};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::graph::Graph;
@@ -105,6 +106,11 @@ pub enum Kind {
 }
 
 impl Module {
+    pub fn used_resources(&self) -> FxHashSet<ResourceId> {
+        let instructions = self.functions.iter().flat_map(Function::instructions);
+        instructions.flat_map(|(_, one)| one.kind.handles()).map(|handle| handle.resource).collect()
+    }
+
     /// The buffers whose counters it changes, in order of first use.
     pub(crate) fn counted_resources(&self) -> Vec<ResourceId> {
         use ResourceOp::{DecrementCounter, IncrementCounter};
