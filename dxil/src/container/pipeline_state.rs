@@ -79,7 +79,7 @@ fn binding(resource: &Resource) -> [u32; 6] {
         RegisterClass::Sampler => 1,
         RegisterClass::ConstantBuffer => 2,
         RegisterClass::ShaderResource => 3 + structure,
-        RegisterClass::UnorderedAccess => 6 + structure + u32::from(resource.has_counter()),
+        RegisterClass::UnorderedAccess => 6 + structure + u32::from(resource.usage.has_counter),
     };
     let [space, first, last] = resource.range();
     [kind, space, first, last, resource.shape(), resource.usage.atomic_64.into()]

@@ -55,6 +55,7 @@ pub fn lower(
         stay_in_loop: None,
         discarded: None,
         constants_read: ConstantsRead::default(),
+        counters: FxHashMap::default(),
         reported: FxHashSet::default(),
     };
     lowerer.track_discards();
@@ -81,6 +82,8 @@ struct Lowerer<'a> {
     /// Where a pixel shader notes that it has discarded, if it must answer `IsHelperLane` itself.
     discarded: Option<Value>,
     constants_read: ConstantsRead,
+    /// The way that each counter has been moved.
+    counters: FxHashMap<ResourceId, view::ResourceOp>,
     /// Inlining and unrolling repeat a mistake; it is reported once.
     reported: FxHashSet<Span>,
 }
@@ -274,6 +277,14 @@ impl Lowerer<'_> {
     fn handle(&mut self, handle: view::Handle) -> Value {
         let view::Handle { resource, index, non_uniform } = handle;
         let index = index.map(|index| self.scalar(index));
+        let declared = self.resource(handle);
+        if let Some((index, count)) =
+            index.and_then(|index| self.b.bits(index)).zip(declared.count())
+            && index >= count.into()
+        {
+            let name = &declared.name;
+            self.error(format!("index {index} is out of bounds of '{name}', which has {count}"));
+        }
         let ty = self.b.module.types.handle();
         self.b.op(Opcode::Handle { resource, non_uniform }, ty, index.as_slice())
     }

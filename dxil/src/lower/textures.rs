@@ -247,6 +247,10 @@ impl Lowerer<'_> {
                 self.sample_position(DxOp::Texture2DMSGetSamplePosition, &arguments)
             }
             ResourceOp::IncrementCounter | ResourceOp::DecrementCounter => {
+                if self.counters.insert(resource.resource, op).is_some_and(|other| other != op) {
+                    let name = &self.resource(resource).name;
+                    self.error(format!("one shader cannot count both up and down on '{name}'"));
+                }
                 let step = self.b.i8(if op == ResourceOp::IncrementCounter { 1 } else { u8::MAX });
                 [self.b.dx(DxOp::BufferUpdateCounter, TypeId::VOID, I32, &[handle, step])][..]
                     .into()

@@ -36,7 +36,11 @@ fn resource(module: &mut Module, resource: &Resource, ty: TypeId, audience: Audi
     let mut fields = vec![
         module.u32_field(resource.range_id),
         module.value_field(symbol),
-        module.string_field(if audience == Audience::Reflection { &resource.name } else { "" }),
+        module.string_field(if audience == Audience::Reflection {
+            resource.short_name()
+        } else {
+            ""
+        }),
     ];
     let numbers = match resource.ty.class() {
         RegisterClass::ShaderResource => vec![resource.shape(), resource.ty.samples],
@@ -49,7 +53,8 @@ fn resource(module: &mut Module, resource: &Resource, ty: TypeId, audience: Audi
     let binding = [space, first, resource.count().unwrap_or(u32::MAX)];
     fields.extend(binding.into_iter().chain(numbers).map(|number| module.u32_field(number)));
     if resource.is_writable() {
-        let traits = [resource.globally_coherent, resource.has_counter(), resource.is_ordered()];
+        let traits =
+            [resource.globally_coherent, resource.usage.has_counter, resource.is_ordered()];
         fields.extend(traits.map(|value| module.int_field(TypeId::I1, value.into())));
     }
     let extras = [

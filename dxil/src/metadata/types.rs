@@ -35,7 +35,7 @@ impl HostTypes {
         let mut maker = Maker { module, shader, constants_read, made: Self::default() };
         for resource in shader.resources.iter().filter(|resource| resource.binding.is_some()) {
             let one = maker.resource(resource);
-            // Only the size of a buffer array matters, and reflection looks through one level.
+            // Reflection looks through only one level of array.
             let ty = match resource.dimensions[..] {
                 [] => one,
                 _ => maker.module.types.array(one, resource.count().unwrap_or(0)),
@@ -127,7 +127,7 @@ impl<'a> Maker<'a> {
             Shape::Matrix { matrix, .. } => {
                 let (count, length) = matrix.stored_shape();
                 let vector = self.vector(stored(matrix.scalar), length.into());
-                self.module.types.array(vector, count.into())
+                if count == 1 { vector } else { self.module.types.array(vector, count.into()) }
             }
             Shape::Array { element, count, .. } => {
                 let element = self.ty(*element, declared);

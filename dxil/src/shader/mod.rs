@@ -110,16 +110,10 @@ impl<'a> Shader<'a> {
             );
             diagnostics.error(self.span(), message);
         }
-        let root_signature = self.layout.entry_points[0].root_signature.as_ref();
-        for resource in &self.resources {
-            if resource.usage.increments && resource.usage.decrements {
-                let name = &resource.name;
-                let message = format!("one shader cannot count both up and down on '{name}'");
-                diagnostics.error(resource.span, message);
-            }
-            if let Some(root_signature) = root_signature {
-                let stage = self.entry.stage;
-                root_signature.check_covers(resource, resource.has_counter(), stage, diagnostics);
+        if let Some(root_signature) = &self.layout.entry_points[0].root_signature {
+            for resource in &self.resources {
+                let has_counter = resource.usage.has_counter;
+                root_signature.check_covers(resource, has_counter, self.entry.stage, diagnostics);
             }
         }
     }

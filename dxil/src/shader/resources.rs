@@ -88,8 +88,9 @@ impl Resource<'_> {
         self.ty.access == Access::RasterizerOrdered
     }
 
-    pub fn has_counter(&self) -> bool {
-        self.usage.increments || self.usage.decrements
+    /// Its name for reflection, which leaves out namespaces.
+    pub fn short_name(&self) -> &str {
+        self.name.rsplit("::").next().unwrap_or_default()
     }
 
     /// DXIL's number for the components of a typed resource.
@@ -133,7 +134,7 @@ impl Resource<'_> {
             None => 0,
         };
         let counts_or_compares =
-            self.has_counter() || self.ty.kind == ResourceKind::ComparisonSampler;
+            self.usage.has_counter || self.ty.kind == ResourceKind::ComparisonSampler;
         let basic = self.shape()
             | alignment << 8
             | u32::from(self.is_writable()) << 12
@@ -143,7 +144,7 @@ impl Resource<'_> {
         let detail = match (self.texel, self.texel_type()) {
             (Some((_, count)), Some(ty)) => ty | count << 8 | self.ty.samples << 16,
             _ if self.is_structured() => self.stride,
-            _ if self.ty.kind == ResourceKind::ConstantBuffer => self.size,
+            _ if self.contents.is_some() => self.size,
             _ => self.feedback_kind().unwrap_or(0),
         };
         [basic, detail]

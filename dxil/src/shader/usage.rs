@@ -15,8 +15,7 @@ pub struct Usage {
 
 #[derive(Clone, Copy, Default)]
 pub struct ResourceUsage {
-    pub increments: bool,
-    pub decrements: bool,
+    pub has_counter: bool,
     pub atomic_64: bool,
 }
 
@@ -61,11 +60,7 @@ impl Usage {
             } else if let Some(resource) = accessed_resource(body, instruction) {
                 let usage = usage.resources.entry(resource).or_default();
                 match instruction.dx_op() {
-                    Some(DxOp::BufferUpdateCounter) => {
-                        let goes_up = module.constants.bits(instruction.operands[1]) == Some(1);
-                        usage.increments |= goes_up;
-                        usage.decrements |= !goes_up;
-                    }
+                    Some(DxOp::BufferUpdateCounter) => usage.has_counter = true,
                     Some(DxOp::AtomicBinOp | DxOp::AtomicCompareExchange) => {
                         usage.atomic_64 |= instruction.ty == TypeId::I64;
                     }

@@ -42,7 +42,8 @@ impl Resource {
     }
 }
 
-/// As in DXC, an unused resource reserves nothing, and the rest fill the first gap that fits.
+/// As in DXC, an unused resource reserves nothing, and the rest fill the first gap that fits:
+/// in order of declaration, but nested resources later and texture buffers last.
 pub(super) fn assign(
     layout: &mut Layout,
     used: &dyn Fn(ResourceId) -> bool,
@@ -55,9 +56,17 @@ pub(super) fn assign(
         if used(id) {
             check_size(layout, resource, diagnostics);
         }
+        if options.container.legacy_resource_reservation
+            && resource.count().is_none()
+            && resource.origin != Origin::Heap
+        {
+            let message = "an unbounded array cannot be used with -flegacy-resource-reservation";
+            diagnostics.error(resource.span, message);
+        }
         let reserves = used(id) || is_explicit && options.container.legacy_resource_reservation;
         if reserves && resource.origin != Origin::Heap {
-            to_bind.push((!is_explicit, !used(id), id));
+            let is_texture_buffer = resource.ty.kind == ResourceKind::TextureBuffer;
+            to_bind.push((!is_explicit, !used(id), is_texture_buffer, resource.is_nested, id));
         }
     }
     to_bind.sort_unstable();

@@ -12,6 +12,8 @@ pub struct Resource {
     pub span: Span,
     pub ty: ResourceType,
     pub origin: Origin,
+    /// Whether it is declared inside a struct or a `cbuffer`.
+    pub is_nested: bool,
     /// Outermost first; `None` is unbounded. The IR indexes them as one flat array.
     pub dimensions: Vec<Option<u32>>,
     /// A constant buffer's contents, or one element of a structured buffer.
@@ -56,6 +58,7 @@ impl Resource {
             span,
             ty,
             origin,
+            is_nested: false,
             dimensions: Vec::new(),
             contents: None,
             stride: 0,

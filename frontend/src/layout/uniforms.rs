@@ -148,6 +148,15 @@ impl<'a> Collector<'a> {
             let mut annotations = variable.annotations.clone();
             self.resources(variable.ty, name, &[], variable.span, &mut annotations, &mut resources);
         }
+        let is_struct = matches!(
+            self.program.types[self.program.types.innermost(variable.ty)],
+            Type::Struct(_)
+        );
+        let is_in_buffer = matches!(variable.key, UniformVariable::Global(id)
+            if matches!(self.program.globals[id].storage, Storage::Uniform(Some(_))));
+        for &id in &resources {
+            self.layout.resources[id].is_nested = is_struct || is_in_buffer;
+        }
         self.layout.uniforms.insert(variable.key, Uniform { member, resources });
     }
 
