@@ -57,7 +57,7 @@ pub fn import(
         };
         functions.push(importer.run());
     }
-    let mut module = Module { variables: variables.list, functions };
+    let mut module = Module { variables: variables.list, records: Arena::default(), functions };
     cleanup::clean_up(&mut module);
     module
 }
@@ -111,7 +111,7 @@ impl Importer<'_> {
         for phi in blocks.graph.order().iter().flat_map(|&node| blocks.list[node].phis()) {
             self.complete_phi(phi);
         }
-        Function { values: self.out.values, blocks: imported }
+        Function { role: Default::default(), values: self.out.values, blocks: imported }
     }
 
     fn block_id(&self, block: llvm::Block) -> Option<BlockId> {

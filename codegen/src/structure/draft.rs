@@ -27,7 +27,11 @@ pub(super) struct Draft {
 impl Draft {
     pub fn new(source: &Function) -> Self {
         Self {
-            function: Function { values: source.values.clone(), blocks: Arena::default() },
+            function: Function {
+                role: source.role,
+                values: source.values.clone(),
+                blocks: Arena::default(),
+            },
             constructs: Vec::new(),
             loop_header: None,
             ends: vec![MERGE; source.blocks.len()],

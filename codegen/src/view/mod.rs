@@ -6,11 +6,13 @@
 
 mod operations;
 mod places;
+mod stages;
 mod textures;
 mod types;
 
 pub use operations::*;
 pub use places::*;
+pub use stages::*;
 pub use textures::*;
 pub use types::*;
 
@@ -29,12 +31,14 @@ pub type Operands = SmallVec<[Value; 4]>;
 #[derive(Debug, Default)]
 pub struct Module {
     pub variables: Arena<Variable>,
-    /// One for each of the program's entry points.
+    pub records: Arena<Record>,
+    /// The program's entry points in their order, and then the others.
     pub functions: Vec<Function>,
 }
 
 #[derive(Debug, Default)]
 pub struct Function {
+    pub role: Role,
     /// Includes dead ones: only those that a block lists, and their operands, count.
     pub values: Arena<Instruction>,
     /// All reachable, in reverse post-order. The graph is reducible.

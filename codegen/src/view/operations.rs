@@ -39,7 +39,9 @@ pub enum Op {
     Wave(WaveOp),
     Derivative(Derivative),
 
-    /// One row of an input, of the element's type; a `bool` is a `Bool`.
+    /// One row of an input, of the element's type; a `bool` is a `Bool`. If the element has a
+    /// value for each vertex, the operand says whose. A patch-constant function reads the hull
+    /// shader's outputs this way too.
     LoadInput {
         element: ElementId,
         row: u32,
@@ -50,12 +52,14 @@ pub enum Op {
         row: u32,
         how: Evaluation,
     },
-    /// The operand is the row's value. Its undefined components need not be written.
+    /// The operand is the row's value. Its undefined components need not be written, and in a mesh
+    /// shader must not be. There a second operand is the vertex or primitive.
     StoreOutput {
         element: ElementId,
         row: u32,
     },
     System(SystemOp),
+    Stage(super::StageOp),
     /// The value of a `[[vk::constant_id]]` variable.
     SpecializationConstant(GlobalId),
 
@@ -82,6 +86,9 @@ pub enum Op {
 
 impl Op {
     pub fn has_effect(self) -> bool {
+        if let Op::Stage(op) = self {
+            return op.has_effect();
+        }
         matches!(
             self,
             Op::StoreOutput { .. }

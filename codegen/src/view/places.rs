@@ -45,6 +45,8 @@ pub enum Place {
     Variable { variable: VariableId, index: Value, component: Option<Value> },
     /// A scalar, vector or matrix in a constant buffer, or in an element of a structured buffer.
     Buffer { handle: Handle, element: Option<Value>, offset: Offset },
+    /// A scalar, vector or matrix in a record.
+    Record { record: super::RecordId, offset: Offset },
     /// Up to four components of any type at a byte offset in a byte-address buffer.
     Raw { handle: Handle, offset: Value },
     /// An element of a writable typed buffer or texture, for stores and atomics.
@@ -54,7 +56,7 @@ pub enum Place {
 impl Place {
     pub fn handle(&self) -> Option<Handle> {
         match *self {
-            Place::Variable { .. } => None,
+            Place::Variable { .. } | Place::Record { .. } => None,
             Place::Buffer { handle, .. }
             | Place::Raw { handle, .. }
             | Place::Texel { handle, .. } => Some(handle),
@@ -69,6 +71,9 @@ impl Place {
             Place::Buffer { handle, element, offset } => {
                 let indices = offset.terms.iter_mut().map(|(index, _)| index);
                 handle.index.iter_mut().chain(element).chain(indices).for_each(visit);
+            }
+            Place::Record { offset, .. } => {
+                offset.terms.iter_mut().for_each(|(index, _)| visit(index))
             }
             Place::Raw { handle, offset } => {
                 handle.index.iter_mut().chain([offset]).for_each(visit)

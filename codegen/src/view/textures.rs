@@ -87,11 +87,18 @@ pub enum ResourceOp {
     DecrementCounter,
     /// `Barrier(resource, flags)`, with its semantic flags.
     Barrier(u32),
+    /// Flags, mask, hit-group offset and stride, miss index, origin, least T, direction, most T.
+    TraceRay(super::RecordId),
+    /// Query, flags, mask, origin, least T, direction, most T.
+    TraceRayInline,
 }
 
 impl ResourceOp {
     pub fn has_effect(self) -> bool {
         use ResourceOp::*;
-        matches!(self, IncrementCounter | DecrementCounter | Barrier(_))
+        matches!(
+            self,
+            IncrementCounter | DecrementCounter | Barrier(_) | TraceRay(_) | TraceRayInline
+        )
     }
 }

@@ -134,6 +134,7 @@ impl<'a> Lowerer<'a> {
 
     fn address(&mut self, place: &Place) -> Address {
         match place {
+            Place::Record { .. } => unreachable!("lowering makes no records"),
             Place::Raw { handle, offset } => {
                 Address { handle: *handle, element: None, offset: self.scalar(*offset) }
             }
@@ -232,6 +233,7 @@ impl<'a> Lowerer<'a> {
         });
         let operands: Components = operands.collect();
         let original = match *place {
+            Place::Record { .. } => unreachable!("lowering makes no records"),
             Place::Variable { variable, index, component } => {
                 self.atomic_on_variable(op, (variable, index, component), &operands)
             }

@@ -234,6 +234,9 @@ impl Lowerer<'_> {
         let handle = self.handle(resource);
         let operand = operands.first().map(|&operand| self.scalar(operand));
         match op {
+            ResourceOp::TraceRay(_) | ResourceOp::TraceRayInline => {
+                unreachable!("lowering traces no rays")
+            }
             ResourceOp::Size => {
                 let dimensions = self.dimensions(resource, operand);
                 self.unpack(dimensions, ty.components())

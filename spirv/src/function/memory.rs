@@ -71,6 +71,7 @@ impl Writer<'_, '_> {
 
     fn pointer(&mut self, place: &Place, accessed: Ty) -> Pointer {
         match *place {
+            Place::Record { .. } => unreachable!("lowering makes no records"),
             Place::Variable { variable, index, component } => {
                 self.variable_pointer(variable, index, component)
             }

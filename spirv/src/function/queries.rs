@@ -30,6 +30,9 @@ impl Writer<'_, '_> {
         let resource = &self.m.input.layout.resources[handle.resource];
         let is_raw = resource.ty.kind == ResourceKind::ByteAddressBuffer;
         Some(match op {
+            ResourceOp::TraceRay(_) | ResourceOp::TraceRayInline => {
+                unreachable!("lowering traces no rays")
+            }
             ResourceOp::Size if is_raw || resource.contents.is_some() => {
                 let block = self.descriptor_pointer(handle, View::Declared).1;
                 let length = self.op(Op::ArrayLength, Ty::UINT, &[block, 0]);

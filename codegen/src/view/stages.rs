@@ -1,0 +1,102 @@
+//! What only some stages have: streams, meshes, rays, and the structs that they share in place.
+
+use hlslc_frontend::layout::TypeLayoutId;
+use hlslc_frontend::program::{FunctionId, RayQueryMethod, RayValue, TypeId};
+use hlslc_frontend::{Id, Span};
+
+pub type RecordId = Id<Record>;
+
+/// What a function of the module is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The program's entry point at this position.
+    EntryPoint(usize),
+    /// The patch-constant function of that hull shader.
+    PatchConstants(usize),
+    /// Its parameters and result are records.
+    Export(FunctionId),
+}
+
+impl Default for Role {
+    fn default() -> Self {
+        Role::EntryPoint(0)
+    }
+}
+
+/// A value of a source type that one function shares with another, or with another shader.
+#[derive(Clone, Copy, Debug)]
+pub struct Record {
+    pub kind: RecordKind,
+    pub ty: TypeId,
+    /// Under structured-buffer rules, for [`super::Offset::path`]. A matrix in it is reached by its
+    /// stored vectors or components, or whole as in a buffer.
+    pub layout: TypeLayoutId,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecordKind {
+    /// A parameter of the function that uses it, by position: a ray payload, hit attributes,
+    /// callable data, a mesh shader's payload, or any parameter of an export.
+    Parameter(u32),
+    /// An export's result.
+    Result,
+    /// Private to the one operation that names it, and filled just before.
+    Argument,
+    /// The groupshared variable that an amplification shader gives to `DispatchMesh`.
+    SharedPayload,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum StageOp {
+    /// To this stream. The outputs have just been stored.
+    EmitVertex(u8),
+    EndPrimitive(u8),
+    /// Vertices, primitives.
+    SetMeshOutputCounts,
+    /// Primitive, and a vector of its two or three indices.
+    StoreIndices,
+    /// X, Y, Z.
+    DispatchMesh(RecordId),
+    /// T, kind. Gives a `Bool`.
+    ReportHit(RecordId),
+    /// Shader index.
+    CallShader(RecordId),
+    /// `Unreachable` follows it, as it does the next.
+    IgnoreHit,
+    AcceptHitAndEndSearch,
+    /// A transform comes as the four rows of its 4x3 form, by `row`.
+    Ray {
+        value: RayValue,
+        row: u8,
+    },
+    /// Gives the `I32` that stands for the query.
+    NewRayQuery {
+        flags: u32,
+        query_flags: u32,
+    },
+    /// The query, and then the method's arguments. `row` is as for [`StageOp::Ray`].
+    RayQuery {
+        method: RayQueryMethod,
+        row: u8,
+    },
+    /// Of a function that a library only declares. Its arguments and then its result, if it has
+    /// one, are consecutive records.
+    CallImport {
+        function: FunctionId,
+        first: RecordId,
+    },
+}
+
+impl StageOp {
+    pub fn has_effect(self) -> bool {
+        use RayQueryMethod::{Candidate, Committed, Ray};
+        match self {
+            StageOp::Ray { .. } | StageOp::NewRayQuery { .. } => false,
+            StageOp::RayQuery { method, .. } => {
+                !matches!(method, Ray(_) | Candidate(_) | Committed(_))
+            }
+            _ => true,
+        }
+    }
+}
