@@ -28,6 +28,8 @@ pub enum Callee {
     Store(Addressing),
     /// Address.
     Status(Addressing),
+    /// A pointer to this type, which inline SPIR-V will use.
+    Address(crate::view::Type),
     /// Address, value, then the comparand if there is one.
     Atomic(AtomicOp, Addressing),
     Texture(TextureCallee),
@@ -51,6 +53,8 @@ pub enum Addressing {
     Pointer,
     /// Handle, byte offset.
     Raw,
+    /// 64-bit address, alignment, byte offset.
+    Device,
     /// Handle, coordinate.
     Texel,
     /// Handle, coordinate, sample.
@@ -124,7 +128,7 @@ impl Callee {
             },
             Callee::LoadMatrix(_) | Callee::Load(_) | Callee::Status(_) => Effect::ReadsMemory,
             Callee::StoreMatrix(_) | Callee::Store(_) | Callee::Atomic(..) => Effect::WritesMemory,
-            Callee::Resource(ResourceOp::Barrier(_)) => Effect::Barrier,
+            Callee::Resource(ResourceOp::Barrier(_)) | Callee::Address(_) => Effect::Barrier,
             Callee::Resource(op) if op.has_effect() => Effect::Output,
             Callee::Resource(_) => Effect::Pure,
             Callee::Precise | Callee::Pin => Effect::Output,
@@ -213,8 +217,10 @@ impl Callee {
 fn op_effect(op: Op) -> Effect {
     match op {
         Op::Derivative(_) | Op::Geometric(GeometricOp::Fwidth) => Effect::Derivative,
-        Op::Wave(_) | Op::System(SystemOp::IsHelperLane) | Op::StayInLoop => Effect::Wave,
-        Op::Barrier(_) | Op::BarrierWithFlags { .. } => Effect::Barrier,
+        Op::Wave(_) | Op::System(SystemOp::IsHelperLane) | Op::StayInLoop | Op::InlineInput(_) => {
+            Effect::Wave
+        }
+        Op::Barrier(_) | Op::BarrierWithFlags { .. } | Op::Inline(_) => Effect::Barrier,
         Op::ReadClock => Effect::Output,
         _ if op.has_effect() => Effect::Output,
         Op::Evaluate { .. } | Op::IsFullyMapped => Effect::Pure,

@@ -53,6 +53,9 @@ impl Importer<'_> {
             Callee::Status(addressing) => {
                 Kind::Status(self.addressed(addressing, arguments, Type::Void)?)
             }
+            Callee::Address(pointee) => {
+                Kind::Address(self.addressed(Addressing::Pointer, arguments, pointee)?, pointee)
+            }
             Callee::Store(addressing) => {
                 Kind::Store(self.addressed(addressing, arguments, ty)?, self.next(arguments))
             }
@@ -125,6 +128,11 @@ impl Importer<'_> {
             Addressing::Raw => {
                 Place::Raw { handle: self.next_handle(arguments)?, offset: self.next(arguments) }
             }
+            Addressing::Device => Place::Device {
+                address: self.next(arguments),
+                alignment: arguments.take().as_int().unwrap_or(0) as u32,
+                offset: self.next(arguments),
+            },
             Addressing::Texel | Addressing::Sample => Place::Texel {
                 handle: self.next_handle(arguments)?,
                 coordinate: self.next(arguments),

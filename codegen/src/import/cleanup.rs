@@ -15,7 +15,10 @@ pub fn clean_up(module: &mut Module) {
 
 fn variable_of(kind: &Kind) -> Option<VariableId> {
     match kind {
-        Kind::Load(place) | Kind::Store(place, _) | Kind::Atomic { place, .. } => match **place {
+        Kind::Load(place)
+        | Kind::Store(place, _)
+        | Kind::Atomic { place, .. }
+        | Kind::Address(place, _) => match **place {
             Place::Variable { variable, .. } => Some(variable),
             _ => None,
         },
@@ -36,6 +39,7 @@ fn make_tables(function: &mut Function, variables: &mut Arena<Variable>) {
             let Some(variable) = variable_of(kind).map(Id::index) else { continue };
             let Kind::Store(place, value) = kind else {
                 was_loaded[variable] = true;
+                elements[variable].take_if(|_| matches!(kind, Kind::Address(..)));
                 continue;
             };
             let may_replace = id.index() == 0 && !was_loaded[variable];
@@ -112,8 +116,10 @@ fn remove_unread_variables(module: &mut Module, is_read: &[bool]) {
         .collect();
     for instruction in module.functions.iter_mut().flat_map(|function| function.values.values_mut())
     {
-        if let Kind::Load(place) | Kind::Store(place, _) | Kind::Atomic { place, .. } =
-            &mut instruction.kind
+        if let Kind::Load(place)
+        | Kind::Store(place, _)
+        | Kind::Atomic { place, .. }
+        | Kind::Address(place, _) = &mut instruction.kind
             && let Place::Variable { variable, .. } = &mut **place
             && let Some(new) = renamed[variable.index()]
         {

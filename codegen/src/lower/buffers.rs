@@ -9,7 +9,7 @@ use super::Lowerer;
 use super::intrinsics::Resource;
 use super::memory::{Buffer, BufferAccess, Memory, Storage, stored_in_buffers};
 use super::places::{Place, PlaceKind};
-use crate::emit::{Callee, Emitter, Values};
+use crate::emit::{Addressing, Callee, Emitter, Values};
 use crate::llvm::{Type, Value};
 use crate::view;
 
@@ -121,7 +121,7 @@ impl Lowerer<'_> {
         let Shape::Struct { members, .. } = self.shape(buffer.layout) else { return memory };
         let member = members[index as usize];
         let storage = Storage::Buffer(Buffer { layout: member.layout, ..buffer });
-        if !matches!(buffer.access, BufferAccess::Raw(_)) {
+        if !matches!(buffer.access, BufferAccess::Raw(..)) {
             let context = Context { ir, layouts: &self.layout.types, names: self.names };
             let ty = self.resources.types.get(context, buffer.layout);
             if let Some(&field) = self.resources.types.fields.get(&(buffer.layout, index)) {
@@ -161,7 +161,7 @@ impl Lowerer<'_> {
     pub(super) fn raw_place(&mut self, resource: &Resource, offset: Value, ty: TypeId) -> Place {
         let rules = self.layout.contents_rules(resource.ty.kind);
         let layout = self.layout.of(&self.program.types, ty, rules);
-        let access = BufferAccess::Raw(resource.handle);
+        let access = BufferAccess::Raw(Addressing::Raw, resource.handle);
         let storage =
             Storage::Buffer(Buffer { layout, access, is_writable: resource.is_writable() });
         Place::new(ty, PlaceKind::Memory(Memory { address: offset, storage }))

@@ -25,7 +25,9 @@ impl PendingCall {
     /// Passes a place as it is, if it has an address or is nothing but resources.
     fn pass_in_place(&mut self, place: &Place) -> bool {
         let (passing, value) = match &place.kind {
-            PlaceKind::Memory(memory) => (Passing::Reference(memory.storage), memory.address),
+            PlaceKind::Memory(memory) if !memory.storage.is_raw() => {
+                (Passing::Reference(memory.storage), memory.address)
+            }
             PlaceKind::Resources { resources, index, numbers: None } => {
                 (Passing::Resources(resources.clone()), *index)
             }

@@ -54,6 +54,7 @@ impl Lowerer<'_> {
                 run(&constructors);
                 this.run_entry_point(index);
                 run(&destructors);
+                program.vulkan.epilogue.iter().for_each(|&expr| this.evaluate(expr));
                 ir.builder.ret(None);
             });
         }

@@ -34,6 +34,9 @@ impl Lowerer<'_> {
             &ExprKind::Subscript { resource, coordinate, level } => {
                 self.resource_element(resource, coordinate, level, expr.ty)
             }
+            &ExprKind::AtAddress { address, alignment } => {
+                self.device_place(address, alignment, expr.ty)
+            }
             ExprKind::Contents(buffer) => {
                 let buffer = self.resource(*buffer);
                 self.buffer_contents(&buffer, None, expr.ty)

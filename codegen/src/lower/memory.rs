@@ -41,8 +41,8 @@ pub struct Buffer {
 pub enum BufferAccess {
     Constant,
     Structured,
-    /// Through a byte-address buffer's handle.
-    Raw([Value; 2]),
+    /// By a byte offset, after a byte-address buffer's handle or a device address and alignment.
+    Raw(Addressing, [Value; 2]),
 }
 
 impl Buffer {
@@ -52,6 +52,10 @@ impl Buffer {
 }
 
 impl Storage {
+    pub fn is_raw(self) -> bool {
+        matches!(self, Storage::Buffer(Buffer { access: BufferAccess::Raw(..), .. }))
+    }
+
     pub fn address_space(self) -> u32 {
         match self {
             Storage::Private => space::PRIVATE,
@@ -151,7 +155,7 @@ impl Lowerer<'_> {
         let ir = self.ir;
         let address = match memory.storage {
             _ if index.as_int() == Some(0) => memory.address,
-            Storage::Buffer(Buffer { access: BufferAccess::Raw(_), .. }) => {
+            Storage::Buffer(Buffer { access: BufferAccess::Raw(..), .. }) => {
                 ir.add(memory.address, ir.mul(index, ir.int(stride)))
             }
             _ => ir.builder.address(ir.module.byte().array(stride), memory.address, &[index]),
@@ -260,8 +264,8 @@ impl Lowerer<'_> {
         let stored = Numeric { scalar: memory.storage.stored(numeric.scalar), ..numeric };
         let ty = self.numeric_type(stored);
         let value = match memory.storage {
-            Storage::Buffer(Buffer { access: BufferAccess::Raw([resource, index]), .. }) => {
-                ir.call(Callee::Load(Addressing::Raw), ty, &[resource, index, memory.address])
+            Storage::Buffer(Buffer { access: BufferAccess::Raw(how, [first, second]), .. }) => {
+                ir.call(Callee::Load(how), ty, &[first, second, memory.address])
             }
             storage => {
                 let load = ir.located(ir.builder.load(ty, memory.address));
@@ -280,8 +284,9 @@ impl Lowerer<'_> {
             self.convert_components(value, numeric.scalar, memory.storage.stored(numeric.scalar));
         self.check_writable(memory);
         match memory.storage {
-            Storage::Buffer(Buffer { access: BufferAccess::Raw([resource, index]), .. }) => ir
-                .perform(Callee::Store(Addressing::Raw), &[resource, index, memory.address, value]),
+            Storage::Buffer(Buffer { access: BufferAccess::Raw(how, [first, second]), .. }) => {
+                ir.perform(Callee::Store(how), &[first, second, memory.address, value])
+            }
             _ => ir.located(ir.builder.store(memory.address, value)),
         };
     }

@@ -158,6 +158,7 @@ fn needs_its_lanes(kind: &Kind) -> bool {
             Op::Wave(_)
                 | Op::Derivative(_)
                 | Op::Geometric(GeometricOp::Fwidth)
+                | Op::Inline(_)
                 | Op::Barrier(_)
                 | Op::BarrierWithFlags { .. }
         ),

@@ -98,6 +98,8 @@ pub enum Kind {
     Store(Box<Place>, Value),
     /// Whether a buffer's place is mapped, in the form that [`Op::IsFullyMapped`] takes.
     Status(Box<Place>),
+    /// A pointer to a place of this type, as an `I32` that only [`Op::Inline`] may take.
+    Address(Box<Place>, Type),
     /// Gives the old value. It is a float only for the exchanges.
     Atomic {
         op: AtomicOp,
@@ -140,7 +142,9 @@ impl Kind {
             Kind::Constant(_) | Kind::Undefined => {}
             Kind::Phi(incoming) => incoming.iter_mut().for_each(|(_, value)| visit(value)),
             Kind::Op(_, operands) => operands.iter_mut().for_each(visit),
-            Kind::Load(place) | Kind::Status(place) => place.operands_mut(&mut visit),
+            Kind::Load(place) | Kind::Status(place) | Kind::Address(place, _) => {
+                place.operands_mut(&mut visit)
+            }
             Kind::Store(place, value) => {
                 place.operands_mut(&mut visit);
                 visit(value);
@@ -162,6 +166,7 @@ impl Kind {
             Kind::Load(place)
             | Kind::Store(place, _)
             | Kind::Status(place)
+            | Kind::Address(place, _)
             | Kind::Atomic { place, .. } => (place.handle(), None, None),
             Kind::Texture(call) => (Some(call.texture), call.sampler, call.sampled),
             Kind::Resource(_, handle, _) => (Some(*handle), None, None),

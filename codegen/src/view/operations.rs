@@ -4,8 +4,8 @@
 //! shape, and its operands are in the order of the HLSL function of that name.
 
 use hlslc_frontend::layout::ElementId;
-use hlslc_frontend::program::GlobalId;
 pub use hlslc_frontend::program::{Barrier, Derivative, Evaluation, Reduction};
+use hlslc_frontend::program::{GlobalId, InlineId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -82,6 +82,10 @@ pub enum Op {
     /// The format is this expression's string; the operands are what it prints.
     Printf(hlslc_frontend::program::ExprId),
     DebugBreak,
+    /// Inline SPIR-V, which may do anything.
+    Inline(InlineId),
+    /// Inline SPIR-V that only reads a built-in input.
+    InlineInput(InlineId),
 }
 
 impl Op {
@@ -97,6 +101,7 @@ impl Op {
                 | Op::BarrierWithFlags { .. }
                 | Op::Printf(_)
                 | Op::DebugBreak
+                | Op::Inline(_)
         )
     }
 }

@@ -49,6 +49,8 @@ pub enum Place {
     Record { record: super::RecordId, offset: Offset },
     /// Up to four components of any type at a byte offset in a byte-address buffer.
     Raw { handle: Handle, offset: Value },
+    /// Up to four components at an offset from a 64-bit address with this alignment, or zero.
+    Device { address: Value, alignment: u32, offset: Value },
     /// An element of a writable typed buffer or texture, for stores and atomics.
     Texel { handle: Handle, coordinate: Value, sample: Option<Value> },
 }
@@ -56,7 +58,7 @@ pub enum Place {
 impl Place {
     pub fn handle(&self) -> Option<Handle> {
         match *self {
-            Place::Variable { .. } | Place::Record { .. } => None,
+            Place::Variable { .. } | Place::Record { .. } | Place::Device { .. } => None,
             Place::Buffer { handle, .. }
             | Place::Raw { handle, .. }
             | Place::Texel { handle, .. } => Some(handle),
@@ -78,6 +80,7 @@ impl Place {
             Place::Raw { handle, offset } => {
                 handle.index.iter_mut().chain([offset]).for_each(visit)
             }
+            Place::Device { address, offset, .. } => [address, offset].into_iter().for_each(visit),
             Place::Texel { handle, coordinate, sample } => {
                 handle.index.iter_mut().chain([coordinate]).chain(sample).for_each(visit);
             }

@@ -85,6 +85,8 @@ pub enum ResourceOp {
     IncrementCounter,
     /// Gives the value after the change.
     DecrementCounter,
+    /// The descriptor, as an `I32` that only [`super::Op::Inline`] may take.
+    Descriptor,
     /// `Barrier(resource, flags)`, with its semantic flags.
     Barrier(u32),
     /// Flags, mask, hit-group offset and stride, miss index, origin, least T, direction, most T.

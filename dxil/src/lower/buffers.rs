@@ -148,7 +148,9 @@ impl<'a> Lowerer<'a> {
                 let offset = self.b.binary_with(BinaryOp::Add, sum, offset.constant.into());
                 Address { handle: *handle, element: element.map(|e| self.scalar(e)), offset }
             }
-            Place::Variable { .. } | Place::Texel { .. } => unreachable!("{place:?} has no bytes"),
+            Place::Variable { .. } | Place::Texel { .. } | Place::Device { .. } => {
+                unreachable!("{place:?} has no bytes")
+            }
         }
     }
 
@@ -241,7 +243,7 @@ impl<'a> Lowerer<'a> {
                 let coordinates = self.padded(Some(coordinate), 3, TypeId::I32);
                 self.atomic_on_resource(op, handle, coordinates, &operands)
             }
-            Place::Buffer { .. } | Place::Raw { .. } => {
+            Place::Buffer { .. } | Place::Raw { .. } | Place::Device { .. } => {
                 let address = self.address(place);
                 let mut coordinates = self.coordinates(address, 0);
                 coordinates.push(self.b.undef(TypeId::I32));

@@ -258,6 +258,7 @@ impl Lowerer<'_> {
                 [self.b.dx(DxOp::BufferUpdateCounter, TypeId::VOID, I32, &[handle, step])][..]
                     .into()
             }
+            ResourceOp::Descriptor => unreachable!("only Vulkan has inline SPIR-V"),
             ResourceOp::Barrier(semantics) => {
                 self.barrier_on(DxOp::BarrierByMemoryHandle, handle, semantics);
                 Components::new()

@@ -46,7 +46,7 @@ pub struct Binding {
 }
 
 impl Resource {
-    pub(super) fn new(
+    pub fn new(
         name: String,
         span: Span,
         ty: ResourceType,

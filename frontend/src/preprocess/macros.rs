@@ -188,7 +188,7 @@ pub(super) fn predefinitions(options: &Options) -> String {
         ("__hlsl_dx_compiler", 1),
         ("__DXC_VERSION_MAJOR", 1),
         ("__DXC_VERSION_MINOR", 9),
-        ("__DXC_VERSION_RELEASE", 0),
+        ("__DXC_VERSION_RELEASE", 2607),
         ("__DXC_VERSION_COMMITS", 0),
         ("__HLSL_VERSION", year),
         ("__SHADER_STAGE_PIXEL", Stage::Pixel as u32),

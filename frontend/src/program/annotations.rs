@@ -1,6 +1,6 @@
 //! What a declaration says beyond its name and type.
 
-use super::RegisterClass;
+use super::{InlineDecoration, RegisterClass};
 use crate::{Span, Symbol};
 
 #[derive(Clone, Debug, Default)]
@@ -64,4 +64,5 @@ pub struct VulkanAttributes {
     pub push_constant: bool,
     pub shader_record: bool,
     pub combined_image_sampler: bool,
+    pub decorations: Vec<InlineDecoration>,
 }

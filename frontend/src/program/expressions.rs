@@ -52,6 +52,11 @@ pub enum ExprKind {
     },
     /// The `T` in a `ConstantBuffer<T>` or `TextureBuffer<T>`.
     Contents(ExprId),
+    /// What lies at a 64-bit device address. The alignment is as [`super::DevicePointer`]'s.
+    AtAddress {
+        address: ExprId,
+        alignment: u32,
+    },
     /// `ResourceDescriptorHeap[i]` or `SamplerDescriptorHeap[i]`, typed as the resource it becomes.
     FromHeap {
         index: ExprId,

@@ -30,7 +30,8 @@ pub enum Intrinsic {
     GetRenderTargetSamplePosition,
     /// `vk::ReadClock`.
     ReadClock,
-    /// `vk::RawBufferLoad<T>(address[, alignment])`.
+    Inline(super::InlineId),
+    /// `vk::RawBufferLoad<T>(address[, alignment])`. Analysis makes it an `AtAddress`.
     RawBufferLoad,
     /// `vk::RawBufferStore<T>(address, value[, alignment])`.
     RawBufferStore,

@@ -10,6 +10,7 @@ mod intrinsics;
 mod objects;
 mod statements;
 mod types;
+mod vulkan;
 
 pub use annotations::*;
 pub use declarations::*;
@@ -18,6 +19,7 @@ pub use intrinsics::*;
 pub use objects::*;
 pub use statements::*;
 pub use types::*;
+pub use vulkan::*;
 
 use crate::Arena;
 
@@ -32,4 +34,5 @@ pub struct Program {
     pub exprs: Arena<Expr>,
     /// The one that the options name, or every `[shader]` function of a library.
     pub entry_points: Vec<EntryPoint>,
+    pub vulkan: VulkanDialect,
 }

@@ -149,9 +149,19 @@ impl Writer<'_, '_> {
 
     pub(super) fn built_in(&mut self, built_in: BuiltIn, class: StorageClass) -> BuiltInVariable {
         let (ty, length) = self.built_in_type(built_in, class);
-        let variable = |id| BuiltInVariable { id, ty, is_array: length.is_some() };
+        self.declare_built_in(built_in, class, ty, length)
+    }
+
+    /// An entry point has each built-in once, so a later request gets the first one's type.
+    pub(super) fn declare_built_in(
+        &mut self,
+        built_in: BuiltIn,
+        class: StorageClass,
+        ty: Ty,
+        length: Option<u32>,
+    ) -> BuiltInVariable {
         if let Some(&known) = self.built_ins.get(&(built_in, class)) {
-            return variable(known);
+            return known;
         }
         if let Some(capability) = self.built_in_capability(built_in) {
             self.m.require(capability);
@@ -169,8 +179,9 @@ impl Writer<'_, '_> {
             self.m.out.flag(id, Decoration::Flat);
         }
         self.mention(id, class);
-        self.built_ins.insert((built_in, class), id);
-        variable(id)
+        let variable = BuiltInVariable { id, ty, is_array: length.is_some() };
+        self.built_ins.insert((built_in, class), variable);
+        variable
     }
 
     pub(super) fn load_built_in(&mut self, built_in: BuiltIn) -> Val {

@@ -37,7 +37,13 @@ impl Writer<'_, '_> {
 
     /// The same bits as another type.
     pub(super) fn reinterpret(&mut self, value: Val, ty: Ty) -> Val {
-        if value.ty == ty { value } else { self.pure(Op::Bitcast, ty, &[value.id]) }
+        match value.ty.opaque == ty.opaque {
+            _ if value.ty == ty => value,
+            true => self.pure(Op::Bitcast, ty, &[value.id]),
+            false => {
+                self.unsupported("keeping a 'vk::SpirvType' in memory, or converting one,", ty)
+            }
+        }
     }
 
     /// The same numbers with the components of `component`, or of either sign if they are as wide.

@@ -11,7 +11,7 @@ use crate::module::unqualified;
 
 impl Writer<'_, '_> {
     pub(super) fn mode(&mut self, mode: ExecutionMode, operands: &[Word]) {
-        self.modes.insert(mode, Words::from_slice(operands));
+        self.modes.insert((mode, Words::from_slice(operands)), Op::ExecutionMode);
     }
 
     pub(super) fn begin_entry_point(&mut self) {
@@ -93,8 +93,8 @@ impl Writer<'_, '_> {
         let interface: Vec<_> = self.interface.iter().copied().collect();
         let declaration = concat(&[model as Word, id], &string(name));
         out.entry_points.push_parts(Op::EntryPoint, &declaration, &interface);
-        for (&mode, operands) in &self.modes {
-            out.modes.push_parts(Op::ExecutionMode, &[id, mode as Word], operands);
+        for (&(mode, ref operands), &op) in &self.modes {
+            out.modes.push_parts(op, &[id, mode as Word], operands);
         }
     }
 }

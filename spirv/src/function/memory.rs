@@ -24,6 +24,14 @@ pub(super) struct Pointer {
     pub pointee: Ty,
     /// The threads that must see what is stored there.
     pub shared_with: Option<Scope>,
+    /// In bytes, if it is a device address.
+    pub alignment: Option<u32>,
+}
+
+impl Pointer {
+    pub fn new(id: Word, pointee: Ty, shared_with: Option<Scope>) -> Self {
+        Self { id, pointee, shared_with, alignment: None }
+    }
 }
 
 impl Writer<'_, '_> {
@@ -64,9 +72,46 @@ impl Writer<'_, '_> {
     /// Under Vulkan's memory model each access says who shares it.
     fn memory_access(&mut self, pointer: Pointer, direction: MemoryAccess) -> Words {
         let scope = pointer.shared_with.filter(|_| self.m.input.vulkan.vulkan_memory_model);
-        let Some(scope) = scope else { return Words::new() };
-        let flags = direction | MemoryAccess::NON_PRIVATE_POINTER;
-        Words::from_slice(&[flags.bits(), self.m.out.uint(scope as Word)])
+        let mut flags =
+            scope.map_or(MemoryAccess::NONE, |_| direction | MemoryAccess::NON_PRIVATE_POINTER);
+        flags.set(MemoryAccess::ALIGNED, pointer.alignment.is_some());
+        let flags = Some(flags.bits()).filter(|&bits| bits != 0);
+        let scope = scope.map(|scope| self.m.out.uint(scope as Word));
+        [flags, pointer.alignment, scope].into_iter().flatten().collect()
+    }
+
+    pub(super) fn address(&mut self, place: &Place, pointee: Type) -> Val {
+        Val { id: self.pointer(place, self.m.lower(pointee, false)).id, ty: Ty::UINT }
+    }
+
+    fn device_pointer(
+        &mut self,
+        address: Value,
+        alignment: u32,
+        offset: Value,
+        pointee: Ty,
+    ) -> Pointer {
+        self.m.require(Capability::PhysicalStorageBufferAddresses);
+        if pointee.scalar().bits() == 16 {
+            self.m.require(Capability::StorageBuffer16BitAccess);
+        }
+        let (wide, mut address) = (Ty::new(Scalar::I64, 1), self.get(address).id);
+        let known = self.function.constant(offset).map(|bits| bits[0]);
+        if known != Some(0) {
+            let offset = match known {
+                Some(bits) => self.m.exact_constant(wide, &[bits]),
+                None => self.get_converted(offset, wide),
+            };
+            address = self.pure(Op::IAdd, wide, &[address, offset.id]).id;
+        }
+        let type_id = self.m.type_id(pointee);
+        let type_id = self.m.out.pointer(StorageClass::PhysicalStorageBuffer, type_id);
+        let id = self.raw_pure(Op::ConvertUToPtr, type_id, &[address]);
+        let kept = known
+            .filter(|_| alignment > 0)
+            .map(|bits| 1 << (bits as u32 | alignment).trailing_zeros());
+        let alignment = Some(kept.unwrap_or(0).max(pointee.scalar().bits() / 8));
+        Pointer { alignment, ..Pointer::new(id, pointee, Some(Scope::QueueFamily)) }
     }
 
     fn pointer(&mut self, place: &Place, accessed: Ty) -> Pointer {
@@ -77,6 +122,9 @@ impl Writer<'_, '_> {
             }
             Place::Buffer { handle, element, ref offset } => {
                 self.buffer_pointer(handle, element, offset, accessed)
+            }
+            Place::Device { address, alignment, offset } => {
+                self.device_pointer(address, alignment, offset, accessed)
             }
             Place::Raw { handle, offset } => {
                 let unit = integer_as_wide_as(accessed);
@@ -169,11 +217,11 @@ impl Writer<'_, '_> {
         let pointee = if component.is_some() { variable.element.part() } else { variable.element };
         let pointee_id = self.m.type_id(pointee);
         let shared_with = (variable.class == StorageClass::Workgroup).then_some(Scope::Workgroup);
-        Pointer {
-            id: self.chain(variable.id, variable.class, pointee_id, &indices),
+        Pointer::new(
+            self.chain(variable.id, variable.class, pointee_id, &indices),
             pointee,
             shared_with,
-        }
+        )
     }
 
     /// The variable behind a handle, and the index of the descriptor if it is an array.
@@ -236,11 +284,7 @@ impl Writer<'_, '_> {
             pointee_id,
             &concat(index.as_slice(), path),
         );
-        Pointer {
-            id: self.mark_non_uniform(handle, id),
-            pointee,
-            shared_with: self.sharing(handle),
-        }
+        Pointer::new(self.mark_non_uniform(handle, id), pointee, self.sharing(handle))
     }
 
     pub(super) fn sharing(&self, handle: Handle) -> Option<Scope> {
@@ -274,7 +318,7 @@ impl Writer<'_, '_> {
             root.and_then(|root| Some((root, offset.path(layouts, root, accessed.shape)?)))
         else {
             self.m.error(format!("an index into '{}' is out of bounds", resource.name));
-            return Pointer { id: 0, pointee: accessed, shared_with: None };
+            return Pointer::new(0, accessed, None);
         };
         let mut indices = Words::new();
         if let Some(element) = element {
@@ -437,6 +481,7 @@ impl Writer<'_, '_> {
             {
                 return self.unsupported("an atomic operation on a local variable", ty);
             }
+            Place::Device { .. } => self.pointer(place, integer_as_wide_as(ty)),
             _ => self.pointer(place, ty),
         };
         if !pointer.pointee.is_int() && op != AtomicOp::Exchange {

@@ -4,6 +4,7 @@ mod arithmetic;
 mod built_ins;
 mod conversions;
 mod entry;
+mod inline;
 mod math;
 mod memory;
 mod queries;
@@ -36,7 +37,7 @@ pub(crate) fn write(module: &mut Module, index: usize) {
         function,
         entry: &input.program.entry_points[index],
         signatures: &input.layout.entry_points[index],
-        signed: signs::choose(function, input),
+        flavours: signs::choose(function, input),
         values: vec![None; function.values.len()],
         labels: function.blocks.ids().map(|_| module.out.id()).collect(),
         m: module,
@@ -64,8 +65,7 @@ struct Writer<'w, 'a> {
     function: &'w Function,
     entry: &'a EntryPoint,
     signatures: &'a EntryLayout,
-    /// For each integer that may have either sign, the one that saves casts.
-    signed: Vec<bool>,
+    flavours: Vec<signs::Flavour>,
     /// A vector may have spare components here, which [`Writer::get`] cuts off.
     values: Vec<Option<Val>>,
     labels: Vec<Word>,
@@ -81,10 +81,11 @@ struct Writer<'w, 'a> {
     /// Whether the instruction being written is `precise`.
     precise: bool,
     interface: IndexSet<Word, FxBuildHasher>,
-    modes: IndexMap<ExecutionMode, Words, FxBuildHasher>,
+    /// Each with its operands, and the instruction that declares it.
+    modes: IndexMap<(ExecutionMode, Words), Op, FxBuildHasher>,
     variables: FxHashMap<VariableId, memory::Variable>,
     stage_variables: FxHashMap<ElementId, stage_io::StageVariable>,
-    built_ins: FxHashMap<(BuiltIn, StorageClass), Word>,
+    built_ins: FxHashMap<(BuiltIn, StorageClass), built_ins::BuiltInVariable>,
     /// Whether the whole function is the critical section of rasterizer-ordered views.
     interlocked: bool,
 }
@@ -133,6 +134,7 @@ impl Writer<'_, '_> {
             Kind::Load(place) => Some(self.load(place, ty)),
             Kind::Store(place, stored) => self.store(place, *stored),
             Kind::Status(_) => Some(self.m.exact_constant(Ty::UINT, &[1])),
+            Kind::Address(place, pointee) => Some(self.address(place, *pointee)),
             Kind::Atomic { op, place, value, comparand } => {
                 Some(self.atomic(*op, place, *value, *comparand))
             }
@@ -168,6 +170,7 @@ impl Writer<'_, '_> {
             Evaluate { element, row, how } => self.evaluate(element, row, how, operands, ty),
             StoreOutput { element, row } => return self.store_output(element, row, operands[0]),
             SpecializationConstant(global) => self.m.specialization_constant(global),
+            Inline(id) | InlineInput(id) => return self.inline(id, operands),
             _ => return self.system(op, operands, ty),
         })
     }
@@ -241,7 +244,8 @@ impl Writer<'_, '_> {
     }
 
     fn type_of(&self, value: Value) -> Ty {
-        self.m.lower(self.function[value].ty, self.signed[value.index()])
+        let signs::Flavour { signed, opaque } = self.flavours[value.index()];
+        Ty { opaque, ..self.m.lower(self.function[value].ty, signed) }
     }
 
     /// The scalar that a vector repeats. Such a vector is built where it is used, if at all.
@@ -253,12 +257,15 @@ impl Writer<'_, '_> {
 
     /// A value with whichever sign it has.
     fn get(&mut self, value: Value) -> Val {
-        let wide = self.get_wide(value, self.signed[value.index()]);
+        let wide = self.get_wide(value, self.flavours[value.index()].signed);
         self.narrow(wide, self.function[value].ty.components())
     }
 
     /// A value as exactly this type, which may differ from its own in sign.
     fn get_as(&mut self, value: Value, ty: Ty) -> Word {
+        if ty.opaque.is_some() && self.values[value.index()].is_none() {
+            return self.m.exact_constant(ty, &[]).id;
+        }
         let wide = self.get_wide(value, ty.signed);
         let narrowed = self.narrow(wide, self.function[value].ty.components());
         self.reinterpret(narrowed, narrowed.ty.made_of(ty)).id

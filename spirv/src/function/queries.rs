@@ -43,6 +43,7 @@ impl Writer<'_, '_> {
                 let level = self.value_or_zero(operands.first().copied());
                 self.image_size(handle, level, ty.components())
             }
+            ResourceOp::Descriptor => Val { id: self.load_descriptor(handle).1, ty },
             ResourceOp::Levels => self.query(Op::ImageQueryLevels, handle, ty),
             ResourceOp::Samples => self.query(Op::ImageQuerySamples, handle, ty),
             ResourceOp::SamplePosition => self.sample_position(handle, operands[0]),

@@ -7,15 +7,25 @@
 
 use hlslc_codegen::view::{BinaryOp, Function, Handle, Kind, Op, Place, Type, Value, WaveOp};
 use hlslc_frontend::layout::Shape;
+use hlslc_frontend::program::{EnumId, InlineAction};
+use rustc_hash::FxHashMap;
 
 use crate::module::{Input, Ty};
 
-pub(super) fn choose(function: &Function, input: Input) -> Vec<bool> {
+/// What the IR's `I32` and its kin leave open.
+#[derive(Clone, Copy)]
+pub(super) struct Flavour {
+    pub signed: bool,
+    /// The `vk::SpirvType` that it stands for, which only inline instructions give.
+    pub opaque: Option<EnumId>,
+}
+
+pub(super) fn choose(function: &Function, input: Input) -> Vec<Flavour> {
     let mut groups = Groups((0..function.values.len()).collect());
-    let is_int = |value: Value| Ty { shape: function[value].ty, signed: false }.is_int();
+    let is_int = |value: Value| Ty::of(function[value].ty).is_int();
     let is_variable =
         |value: Value| !matches!(function[value].kind, Kind::Constant(_) | Kind::Undefined);
-    let mut wishes = Vec::new();
+    let (mut wishes, mut opaque_values) = (Vec::new(), Vec::new());
     for (value, instruction) in function.instructions() {
         let mut join = |other: Value| {
             if is_int(value) && is_variable(other) {
@@ -34,6 +44,15 @@ pub(super) fn choose(function: &Function, input: Input) -> Vec<bool> {
                 Op::Wave(WaveOp::Reduce { .. } | WaveOp::Prefix { .. }) => join(operands[0]),
                 Op::Binary(BinaryOp::UDiv | BinaryOp::URem) => {
                     wishes.extend([value, operands[0], operands[1]].map(|it| (it, false)));
+                }
+                Op::Inline(id) => {
+                    let program = input.program;
+                    if let InlineAction::Instruction { result, .. } =
+                        program.vulkan.inlines[id].action
+                    {
+                        let opaque = program.vulkan.opaque_type(&program.types, result);
+                        opaque_values.extend(opaque.map(|(id, _)| (value, id)));
+                    }
                 }
                 Op::LoadInput { element, .. } | Op::StoreOutput { element, .. } => {
                     let signed = input.layout.elements[element].scalar.is_signed_int();
@@ -55,7 +74,12 @@ pub(super) fn choose(function: &Function, input: Input) -> Vec<bool> {
     for (value, signed) in wishes {
         votes[groups.root(value.index())] += if signed { 1 } else { -1 };
     }
-    (0..votes.len()).map(|value| votes[groups.root(value)] > 0).collect()
+    let opaque: FxHashMap<_, _> =
+        opaque_values.iter().map(|(value, id)| (groups.root(value.index()), *id)).collect();
+    let roots = (0..votes.len()).map(|value| groups.root(value));
+    roots
+        .map(|root| Flavour { signed: votes[root] > 0, opaque: opaque.get(&root).copied() })
+        .collect()
 }
 
 fn is_signed(place: &Place, accessed: Type, input: Input) -> bool {

@@ -67,6 +67,7 @@ impl<'a> Writer<'_, 'a> {
             let semantic = element.spelled_semantic(self.m.input.names);
             self.m.decorate_with_text(variable.id, Decoration::UserSemantic, &semantic);
         }
+        self.m.decorate_inline(variable.id, None, &element.annotations);
         self.stage_variables.insert(id, variable.clone());
         variable
     }

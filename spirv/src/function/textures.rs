@@ -24,7 +24,7 @@ impl Extras {
 }
 
 impl Writer<'_, '_> {
-    fn load_descriptor(&mut self, handle: Handle) -> (Option<Image>, Word) {
+    pub(super) fn load_descriptor(&mut self, handle: Handle) -> (Option<Image>, Word) {
         let (descriptors, pointer) = self.descriptor_pointer(handle, View::Declared);
         let id = self.raw_pure(Op::Load, descriptors.element, &[pointer]);
         (descriptors.image, self.mark_non_uniform(handle, id))
@@ -63,7 +63,7 @@ impl Writer<'_, '_> {
         if call.op == TextureOp::WriteFeedback {
             return self.unsupported("sampler feedback", Ty::UINT);
         }
-        let (declared, signed) = (self.function[result].ty, self.signed[result.index()]);
+        let (declared, signed) = (self.function[result].ty, self.flavours[result.index()].signed);
         let sparse = matches!(declared, Type::Sparse(..)).then_some(result);
         let ty = self.m.lower(Type::of(declared.scalar(), declared.components()), signed);
         let texel = match call.op {
@@ -352,10 +352,6 @@ impl Writer<'_, '_> {
         let ty = self.m.out.pointer(StorageClass::Image, component);
         let operands = [variable, self.get(coordinate).id, self.value_or_zero(sample)];
         let id = self.raw_op(Op::ImageTexelPointer, ty, &operands);
-        Pointer {
-            id: self.mark_non_uniform(handle, id),
-            pointee: image.component,
-            shared_with: None,
-        }
+        Pointer::new(self.mark_non_uniform(handle, id), image.component, None)
     }
 }

@@ -3,6 +3,7 @@
 mod buffers;
 mod features;
 mod images;
+mod inline;
 mod resources;
 mod types;
 
@@ -61,6 +62,7 @@ impl<'a> Module<'a> {
         if input.vulkan.vulkan_memory_model {
             module.require(Capability::VulkanMemoryModel);
         }
+        module.meet(&input.program.vulkan.needs);
         module
     }
 

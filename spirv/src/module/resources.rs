@@ -123,7 +123,7 @@ impl Module<'_> {
         Descriptors { id: 0, class, element, image: None, non_uniform: Some(non_uniform) }
     }
 
-    fn opaque_descriptor(&mut self, resource: &Resource) -> Descriptors {
+    pub(super) fn opaque_descriptor(&mut self, resource: &Resource) -> Descriptors {
         use {Capability::*, ResourceKind::*};
         let (mut image, writable) = (None, resource.ty.access != Access::Read);
         let element = match resource.ty.kind {
@@ -165,6 +165,9 @@ impl Module<'_> {
         }
         if let Some(index) = resource.annotations.vk(|vk| vk.input_attachment_index) {
             self.out.decorate(id, Decoration::InputAttachmentIndex, &[index]);
+        }
+        if view == View::Declared {
+            self.decorate_inline(id, None, &resource.annotations);
         }
         if is_coherent(resource) && !self.input.vulkan.vulkan_memory_model {
             self.out.flag(id, Decoration::Coherent);

@@ -2,7 +2,7 @@
 
 use half::f16;
 use hlslc_codegen::view::{Scalar, Type};
-use hlslc_frontend::program::{self, ExprKind, GlobalId, Number, Storage};
+use hlslc_frontend::program::{self, EnumId, ExprKind, GlobalId, Number, Storage};
 use spirv::{Capability, Decoration, Op, Word};
 
 use super::Module;
@@ -13,6 +13,8 @@ use crate::builder::Words;
 pub(crate) struct Ty {
     pub shape: Type,
     pub signed: bool,
+    /// The `vk::SpirvType` that it really is, whatever its shape.
+    pub opaque: Option<EnumId>,
 }
 
 /// An id and its type.
@@ -28,13 +30,17 @@ impl Ty {
     pub const INT: Ty = Ty { signed: true, ..Ty::UINT };
     pub const FLOAT: Ty = Ty::new(Scalar::F32, 1);
 
+    pub const fn of(shape: Type) -> Ty {
+        Ty { shape, signed: false, opaque: None }
+    }
+
     /// A scalar or vector without a sign.
     pub const fn new(scalar: Scalar, components: usize) -> Ty {
         let shape = match components {
             1 => Type::Scalar(scalar),
             _ => Type::Vector(scalar, components as u16),
         };
-        Ty { shape, signed: false }
+        Ty::of(shape)
     }
 
     /// How a scalar of the source lies in a buffer or passes between stages.
@@ -68,7 +74,7 @@ impl Ty {
 
     /// A scalar or vector of the same components.
     pub fn times(self, components: usize) -> Ty {
-        Ty { signed: self.signed, ..Ty::new(self.scalar(), components) }
+        Ty { shape: Ty::new(self.scalar(), components).shape, ..self }
     }
 
     /// The same shape, with the components of `other`.
@@ -98,7 +104,7 @@ impl Module<'_> {
     }
 
     pub fn lower(&self, shape: Type, signed: bool) -> Ty {
-        let ty = Ty { shape, signed: false };
+        let ty = Ty::of(shape);
         let wide = if ty.is_int() { Ty::UINT } else { Ty::FLOAT };
         if self.is_relaxed(shape) { ty.made_of(wide) } else { ty }.with_sign(signed)
     }
@@ -108,6 +114,7 @@ impl Module<'_> {
             return id;
         }
         let id = match ty.shape {
+            _ if let Some(opaque) = ty.opaque => self.opaque_type(opaque),
             Type::Void => self.out.ty(Op::TypeVoid, &[]),
             Type::Scalar(scalar) => self.scalar_type(scalar, ty.signed),
             Type::Vector(_, count) => {
@@ -158,6 +165,7 @@ impl Module<'_> {
     pub fn exact_constant(&mut self, ty: Ty, bits: &[u64]) -> Val {
         let type_id = self.type_id(ty);
         let id = match ty.shape {
+            _ if ty.opaque.is_some() => self.out.constant(Op::ConstantNull, type_id, &[]),
             Type::Scalar(Scalar::Bool) => {
                 let op = if bits[0] == 0 { Op::ConstantFalse } else { Op::ConstantTrue };
                 self.out.constant(op, type_id, &[])

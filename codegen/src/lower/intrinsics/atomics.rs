@@ -64,8 +64,8 @@ impl Lowerer<'_> {
         let memory = self.scalar_memory(target)?;
         match memory.storage {
             Storage::Private | Storage::Buffer(Buffer { is_writable: false, .. }) => None,
-            Storage::Buffer(Buffer { access: BufferAccess::Raw([resource, index]), .. }) => {
-                Some((Addressing::Raw, Values::from_slice(&[resource, index, memory.address])))
+            Storage::Buffer(Buffer { access: BufferAccess::Raw(how, [first, second]), .. }) => {
+                Some((how, Values::from_slice(&[first, second, memory.address])))
             }
             _ => Some((Addressing::Pointer, Values::from_slice(&[memory.address]))),
         }

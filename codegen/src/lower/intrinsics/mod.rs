@@ -6,6 +6,7 @@ mod linear;
 mod math;
 mod resources;
 mod textures;
+mod vulkan;
 mod waves;
 
 pub use resources::Resource;
@@ -71,6 +72,7 @@ impl Lowerer<'_> {
             }
             Intrinsic::BarrierWithFlags => return self.barrier_with_flags(arguments, call),
             Intrinsic::Printf => return self.printf(arguments, call),
+            Intrinsic::Inline(id) => return self.inline_spirv(id, arguments, call),
             Intrinsic::Barrier(barrier) => Op::Barrier(barrier),
             Intrinsic::DebugBreak => Op::DebugBreak,
             Intrinsic::CheckAccessFullyMapped => Op::IsFullyMapped,

@@ -1,0 +1,133 @@
+//! The types, decorations and capabilities that inline SPIR-V spells out.
+
+use hlslc_codegen::view::Scalar as Stored;
+use hlslc_frontend::layout::{Origin, Resource};
+use hlslc_frontend::program::{
+    Annotations, EnumId, Needs, Object, ResourceKind, Scalar, Type, TypeId, TypeOperand,
+};
+use spirv::{Capability, Op, Word};
+
+use super::{Module, Ty};
+use crate::builder::{Words, concat};
+
+impl Module<'_> {
+    /// The source names these itself, so `-fspv-extension` does not limit them.
+    pub fn meet(&mut self, needs: &Needs) {
+        self.out.extensions.extend(needs.extensions.iter().cloned());
+        for &number in &needs.capabilities {
+            if let Some(capability) = self.known(Capability::from_u32(number), "capability", number)
+            {
+                self.require(capability);
+            }
+        }
+    }
+
+    pub fn known<T>(&mut self, found: Option<T>, kind: &str, number: u32) -> Option<T> {
+        if found.is_none() {
+            self.error(format!("{number} is not a known SPIR-V {kind}"));
+        }
+        found
+    }
+
+    /// Applies `vk::ext_decorate` to an id, or to a member of it.
+    pub fn decorate_inline(&mut self, id: Word, member: Option<u32>, annotations: &Annotations) {
+        for inline in annotations.vulkan.iter().flat_map(|vulkan| &vulkan.decorations) {
+            let op = match (member, inline.has_strings) {
+                (None, false) => Op::Decorate,
+                (None, true) => Op::DecorateString,
+                (Some(_), false) => Op::MemberDecorate,
+                (Some(_), true) => Op::MemberDecorateString,
+            };
+            if inline.has_strings && self.version() < 4 {
+                self.out.extensions.insert("SPV_GOOGLE_hlsl_functionality1".into());
+            }
+            let mut target = concat(&[id], member.as_slice());
+            target.push(inline.decoration);
+            self.out.decorations.push_parts(op, &target, &inline.operands);
+        }
+    }
+
+    /// The type of a value that the source declares as a scalar, vector, matrix or opaque type.
+    pub fn numeric_type(&self, ty: TypeId) -> Option<Ty> {
+        let program = self.input.program;
+        let component = match program.types.scalar(ty)? {
+            Scalar::Bool => Ty::new(Stored::Bool, 1),
+            scalar => Ty::stored(scalar),
+        };
+        Some(match program.types[ty] {
+            Type::Vector(_, count) => component.times(count.into()),
+            Type::Matrix(matrix) if matrix.rows == 1 || matrix.columns == 1 => {
+                component.times((matrix.rows * matrix.columns).into())
+            }
+            Type::Matrix(matrix) => component.matrix(matrix.rows, matrix.columns),
+            _ => Ty {
+                opaque: program.vulkan.opaque_type(&program.types, ty).map(|it| it.0),
+                ..component
+            },
+        })
+    }
+
+    /// Any type of the source, without a layout.
+    pub fn declared_type(&mut self, ty: TypeId) -> Word {
+        if let Some(numeric) = self.numeric_type(ty) {
+            return self.type_id(numeric);
+        }
+        let types = &self.input.program.types;
+        match types[ty] {
+            Type::Array(element, length) => {
+                let element = self.declared_type(element);
+                self.out.array(element, length, None)
+            }
+            Type::Struct(id) => {
+                let fields = types.structs[id].fields.iter();
+                let fields: Words = fields.map(|field| self.declared_type(field.ty)).collect();
+                self.out.ty(Op::TypeStruct, &fields)
+            }
+            Type::Object(Object::Resource(ty)) if is_opaque(ty.kind) => {
+                let resource = Resource::new(
+                    String::new(),
+                    self.span,
+                    ty,
+                    Origin::Variable,
+                    Annotations::default(),
+                );
+                self.opaque_descriptor(&resource).element
+            }
+            Type::Object(_) => {
+                self.unsupported("this object as part of an inline type");
+                self.type_id(Ty::UINT)
+            }
+            _ => self.out.ty(Op::TypeVoid, &[]),
+        }
+    }
+
+    pub(super) fn opaque_type(&mut self, id: EnumId) -> Word {
+        let opaque = &self.input.program.vulkan.opaque_types[&id];
+        self.meet(&opaque.needs);
+        let operand = |&operand: &TypeOperand| match operand {
+            TypeOperand::Type(ty) => self.declared_type(ty),
+            TypeOperand::Constant(ty, bits) => {
+                let ty = self.numeric_type(ty).unwrap_or(Ty::UINT);
+                self.exact_constant(ty.part(), &[bits]).id
+            }
+            TypeOperand::Literal(word) => word,
+        };
+        let operands: Words = opaque.operands.iter().map(operand).collect();
+        let opcode = opaque.opcode.into();
+        let op = self.known(Op::from_u32(opcode), "opcode", opcode).unwrap_or(Op::TypeVoid);
+        self.out.ty(op, &operands)
+    }
+}
+
+fn is_opaque(kind: ResourceKind) -> bool {
+    use ResourceKind::*;
+    !matches!(
+        kind,
+        StructuredBuffer
+            | AppendBuffer
+            | ConsumeBuffer
+            | ByteAddressBuffer
+            | ConstantBuffer
+            | TextureBuffer
+    )
+}
