@@ -1,19 +1,10 @@
-//! Turns an entry point's parameters and result into signature elements.
+//! Turns a parameter or result of an entry point into signature elements.
 
 use rustc_hash::FxHashMap;
 
-use super::system_values::Boundary;
-use super::vulkan::locations;
-use super::{
-    ElementId, EntryLayout, Interpolation, Layout, Role, SignatureElement, Slot, StageVariable,
-    SystemValue, packing, semantics, uniforms,
-};
-use crate::options::Stage;
-use crate::program::{
-    Annotations, Direction, EntryPoint, Modifiers, Orientation, Program, Scalar, Type, TypeId,
-};
-use crate::root_signature::RootSignature;
-use crate::{Diagnostics, Interner, Options, Span, Symbol};
+use super::{Boundary, ElementId, Interpolation, Role, SignatureElement, Slot, SystemValue};
+use crate::program::{Annotations, Modifiers, Orientation, Program, Scalar, Type, TypeId};
+use crate::{Arena, Diagnostics, Interner, Options, Span, Symbol};
 
 /// Far more rows than any signature holds. It bounds the work on an absurd array.
 const MAX_SLOTS: usize = 1024;
@@ -24,77 +15,13 @@ const INTERPOLATION: Modifiers = Modifiers::LINEAR
     .union(Modifiers::NO_PERSPECTIVE)
     .union(Modifiers::SAMPLE);
 
-pub(super) fn entry_point(
-    layout: &mut Layout,
-    program: &Program,
-    entry: &EntryPoint,
-    names: &Interner,
-    options: &Options,
-    diagnostics: &mut Diagnostics,
-) -> EntryLayout {
-    let function = &program.functions[entry.function];
-    let (input, output) = match entry.stage {
-        Stage::Vertex => (Boundary::VertexIn, Some(Boundary::VertexOut)),
-        Stage::Pixel => (Boundary::PixelIn, Some(Boundary::PixelOut)),
-        Stage::Compute => (Boundary::ComputeIn, None),
-        stage => {
-            diagnostics.error(function.span, format!("{} shaders are not supported", stage.name()));
-            return EntryLayout::default();
-        }
-    };
-    let mut flattener =
-        Flattener { layout, program, names, options, diagnostics, entry: EntryLayout::default() };
-    if program.types[function.result] != Type::Void {
-        let (ty, annotations) = (function.result, &function.result_annotations);
-        let result = Declaration { name: None, ty, span: function.span, annotations };
-        flattener.entry.result.writes = flattener.variable(result, output);
-    }
-    for parameter in &function.parameters {
-        let local = &program.locals[parameter.local];
-        let (ty, annotations) = (local.ty, &parameter.annotations);
-        let declaration = Declaration { name: Some(local.name), ty, span: local.span, annotations };
-        let mut variable = StageVariable::default();
-        if !uniforms::is_uniform(program, parameter) {
-            if parameter.direction != Direction::Out {
-                variable.reads = flattener.variable(declaration, Some(input));
-            }
-            if parameter.direction != Direction::In {
-                variable.writes = flattener.variable(declaration, output);
-            }
-        }
-        flattener.entry.parameters.push(variable);
-    }
-
-    let mut flattened = flattener.entry;
-    if let (Some((text, span)), None) = (&entry.root_signature, options.vulkan()) {
-        let version = options.container.root_signature_minor.unwrap_or(1);
-        flattened.root_signature = RootSignature::parse(text, *span, version, diagnostics);
-    }
-    for (boundary, elements) in [(Some(input), &flattened.inputs), (output, &flattened.outputs)] {
-        let Some(boundary) = boundary else { continue };
-        semantics::resolve(&mut layout.elements, elements, boundary, options, diagnostics);
-        match options.vulkan() {
-            _ if diagnostics.has_errors() => {}
-            Some(vulkan) => {
-                let (all, types) = (&mut layout.elements, &program.types);
-                locations::assign(all, elements, types, names, vulkan, diagnostics);
-            }
-            None => {
-                let tightly = options.container.pack_optimized;
-                packing::pack(&mut layout.elements, elements, boundary, tightly, diagnostics);
-            }
-        }
-    }
-    flattened
-}
-
 /// A parameter or field; without a name, the result.
 #[derive(Clone, Copy)]
-struct Declaration<'a> {
-    name: Option<Symbol>,
-    ty: TypeId,
-    span: Span,
-    annotations: &'a Annotations,
+pub(super) struct Declaration<'a> {
+    pub name: Option<Symbol>,
+    pub ty: TypeId,
+    pub span: Span,
+    pub annotations: &'a Annotations,
 }
 
 /// What a declaration takes from those that enclose it.
@@ -114,35 +41,37 @@ struct Walk {
     /// How many indices the semantic at each path has given out.
     indices_used: FxHashMap<Vec<u32>, u32>,
     slots: Vec<Slot>,
+    made: Vec<ElementId>,
 }
 
-struct Flattener<'a> {
-    layout: &'a mut Layout,
-    program: &'a Program,
-    names: &'a Interner,
-    options: &'a Options,
-    diagnostics: &'a mut Diagnostics,
-    entry: EntryLayout,
+pub(super) struct Flattener<'a> {
+    pub elements: &'a mut Arena<SignatureElement>,
+    pub program: &'a Program,
+    pub names: &'a Interner,
+    pub options: &'a Options,
+    pub diagnostics: &'a mut Diagnostics,
 }
 
 impl<'a> Flattener<'a> {
-    fn variable(&mut self, declaration: Declaration<'a>, boundary: Option<Boundary>) -> Vec<Slot> {
-        let Some(boundary) = boundary else {
-            self.fail(declaration, "is an output, but a compute shader has none");
-            return Vec::new();
-        };
+    /// The declaration's slots, and the new elements that they are in.
+    pub fn flatten(
+        &mut self,
+        declaration: Declaration<'a>,
+        boundary: Boundary,
+    ) -> (Vec<Slot>, Vec<ElementId>) {
         let mut walk = Walk {
             boundary,
             path: Vec::new(),
             elements: FxHashMap::default(),
             indices_used: FxHashMap::default(),
             slots: Vec::new(),
+            made: Vec::new(),
         };
         self.declaration(declaration, Inherited::default(), &mut walk);
-        walk.slots
+        (walk.slots, walk.made)
     }
 
-    fn fail(&mut self, declaration: Declaration, problem: &str) -> Option<()> {
+    pub fn fail(&mut self, declaration: Declaration, problem: &str) -> Option<()> {
         let message = match declaration.name {
             Some(name) => format!("'{}' {problem}", &self.names[name]),
             None => format!("the entry point's return value {problem}"),
@@ -235,15 +164,16 @@ impl<'a> Flattener<'a> {
         if system_value == Some(SystemValue::Target) && !for_vulkan {
             walk.elements.remove(&walk.path);
         }
-        let is_output = walk.boundary.is_output();
         let element = *walk.elements.entry(walk.path.clone()).or_insert_with(|| {
             let modifiers = inherited.modifiers;
-            let id = self.layout.elements.push(SignatureElement {
+            let id = self.elements.push(SignatureElement {
                 semantic: semantic.into(),
                 indices: Vec::new(),
                 system_value,
                 span,
-                is_output,
+                is_output: walk.boundary.is_output(),
+                boundary: walk.boundary,
+                stream: 0,
                 ty: declaration.ty,
                 scalar,
                 rows: 0,
@@ -253,10 +183,10 @@ impl<'a> Flattener<'a> {
                 interpolation: Interpolation::Undefined,
                 register: None,
             });
-            if is_output { &mut self.entry.outputs } else { &mut self.entry.inputs }.push(id);
+            walk.made.push(id);
             id
         });
-        let table = &mut self.layout.elements[element];
+        let table = &mut self.elements[element];
         walk.slots.push(Slot { element, row: table.rows, by_column });
         table.rows += u32::from(rows);
         table.indices.extend((0..rows).map(|row| first_index.saturating_add(row.into())));

@@ -2,6 +2,8 @@
 //!
 //! The IR's metadata, both backends and reflection read it; none computes an offset again.
 
+mod boundaries;
+mod entry_points;
 mod flatten;
 mod memory;
 mod packing;
@@ -10,14 +12,16 @@ mod resources;
 mod rules;
 mod semantics;
 mod signatures;
+mod stage_rules;
 mod system_values;
 mod uniforms;
 mod vulkan;
 
+pub use boundaries::{Boundary, Role};
 pub use memory::*;
 pub use resources::*;
 pub use signatures::*;
-pub use system_values::Role;
+pub use stage_rules::MAX_MESH_PAYLOAD;
 
 use rustc_hash::FxHashMap;
 
@@ -70,7 +74,7 @@ pub fn compute(
     layout.types.for_vulkan = options.vulkan().is_some();
     uniforms::collect(&mut layout, program, names, diagnostics);
     for entry in &program.entry_points {
-        let entry = flatten::entry_point(&mut layout, program, entry, names, options, diagnostics);
+        let entry = entry_points::lay_out(&mut layout, program, entry, names, options, diagnostics);
         layout.entry_points.push(entry);
     }
     (!diagnostics.has_errors()).then_some(layout)

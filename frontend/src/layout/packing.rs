@@ -5,8 +5,7 @@
 
 use std::cmp::Reverse;
 
-use super::system_values::Boundary;
-use super::{ElementId, Interpolation, Role, SignatureElement, SignatureRegister};
+use super::{Boundary, ElementId, Interpolation, Role, SignatureElement, SignatureRegister};
 use crate::{Arena, Diagnostics};
 
 const REGISTERS: usize = 32;
@@ -15,15 +14,16 @@ const CLIP_AND_CULL_REGISTERS: usize = 2;
 pub(super) fn pack(
     elements: &mut Arena<SignatureElement>,
     signature: &[ElementId],
-    boundary: Boundary,
     tightly: bool,
     diagnostics: &mut Diagnostics,
 ) {
     let mut order = signature.to_vec();
-    if tightly && boundary.is_interpolated() {
+    let is_fixed =
+        |&id: &ElementId| matches!(elements[id].boundary, Boundary::VertexIn | Boundary::PixelOut);
+    if tightly && !signature.iter().any(is_fixed) {
         order.sort_by_key(|&id| Request::of(&elements[id]).tight_order());
     }
-    let mut packer = Packer { tightly, ..Packer::default() };
+    let mut streams: [_; 4] = std::array::from_fn(|_| Packer { tightly, ..Packer::default() });
     let mut next_row = 0;
     for id in order {
         let element = &mut elements[id];
@@ -31,13 +31,13 @@ pub(super) fn pack(
             continue;
         }
         let whole_row = |row: u32| SignatureRegister { row, column: 0 };
-        element.register = match boundary {
+        element.register = match element.boundary {
             Boundary::PixelOut => Some(whole_row(element.indices[0])),
             Boundary::VertexIn => {
                 next_row += element.rows;
                 (next_row as usize <= REGISTERS).then(|| whole_row(next_row - element.rows))
             }
-            _ => packer.pack(Request::of(element)),
+            _ => streams[usize::from(element.stream)].pack(Request::of(element)),
         };
         if element.register.is_none() {
             let room = match element.role {
@@ -83,16 +83,23 @@ impl Request {
     fn tight_order(self) -> impl Ord {
         let group = match self.role {
             Role::Arbitrary | Role::System if self.columns == 4 => 0,
-            Role::Arbitrary => 1,
-            Role::System => 2,
-            Role::ClipOrCull => 3,
-            _ => 4,
+            Role::TessFactor if self.rows > 1 => 1,
+            Role::Arbitrary => 2,
+            Role::System | Role::TessFactor => 3,
+            Role::ClipOrCull => 4,
+            _ => 5,
         };
         (group, self.format.0 as u8, Reverse((self.rows, self.columns)))
     }
 
-    fn forbids_indexing(self) -> bool {
-        matches!(self.role, Role::System | Role::Generated)
+    /// Whether the pipeline needs it to share registers only with what is indexed as it is.
+    fn fixes_links(self) -> bool {
+        matches!(self.role, Role::System | Role::Generated | Role::TessFactor)
+    }
+
+    /// The links of one of its rows: a bit for a row above, and a bit for a row below.
+    fn links(self, row: usize) -> u8 {
+        u8::from(row > 0) | u8::from(row + 1 < self.rows) << 1
     }
 }
 
@@ -101,18 +108,19 @@ struct Register {
     /// The rank of what is in each component.
     components: [Option<u8>; 4],
     format: Option<(Interpolation, u32)>,
-    /// It holds part of an element of several rows.
-    is_indexed: bool,
-    forbids_indexing: bool,
+    /// The neighbours with which it shares an element of several rows.
+    links: u8,
+    has_fixed_links: bool,
 }
 
 impl Register {
-    fn accepts(&self, request: Request, column: usize) -> bool {
+    fn accepts(&self, request: Request, row: usize, column: usize) -> bool {
         let (before, rest) = self.components.split_at(column);
         let (wanted, after) = rest.split_at(request.columns);
+        let links = self.links | request.links(row);
         self.format.is_none_or(|format| format == request.format)
-            && !(self.is_indexed && request.forbids_indexing())
-            && !(self.forbids_indexing && request.rows > 1)
+            && (!self.has_fixed_links || links == self.links)
+            && (!request.fixes_links() || links == request.links(row))
             && wanted.iter().all(Option::is_none)
             && before.iter().flatten().all(|&rank| rank <= request.rank())
             && after.iter().flatten().all(|&rank| rank >= request.rank())
@@ -121,15 +129,18 @@ impl Register {
 
 /// Takes the first place in `registers` that fits, as a row and a column.
 fn claim(registers: &mut [Register], request: Request) -> Option<(usize, usize)> {
+    // An array of tessellation factors keeps to the right, to leave room for plain data.
+    let leftmost = if request.role == Role::TessFactor && request.rows > 1 { 3 } else { 0 };
     let (row, column) = registers.windows(request.rows).enumerate().find_map(|(row, window)| {
-        let fits = |&column: &usize| window.iter().all(|r| r.accepts(request, column));
-        Some((row, (0..=4 - request.columns).find(fits)?))
+        let fits =
+            |&column: &usize| (0..).zip(window).all(|(at, r)| r.accepts(request, at, column));
+        Some((row, (leftmost..=4 - request.columns).find(fits)?))
     })?;
-    for register in &mut registers[row..row + request.rows] {
+    for (at, register) in registers[row..row + request.rows].iter_mut().enumerate() {
         register.components[column..column + request.columns].fill(Some(request.rank()));
         register.format = Some(request.format);
-        register.is_indexed |= request.rows > 1;
-        register.forbids_indexing |= request.forbids_indexing();
+        register.links |= request.links(at);
+        register.has_fixed_links |= request.fixes_links();
     }
     Some((row, column))
 }

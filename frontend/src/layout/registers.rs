@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Binding, Layout, Origin, Resource, ResourceId};
+use crate::options::Stage;
 use crate::program::{RegisterClass, ResourceKind};
 use crate::{Diagnostic, Diagnostics, Options};
 
@@ -50,6 +51,8 @@ pub(super) fn assign(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) {
+    // What a library leaves unbound is bound when it is linked, and only then can ranges clash.
+    let is_deferred = options.stage == Stage::Library && options.auto_binding_space.is_none();
     let mut to_bind = Vec::new();
     for (id, resource) in layout.resources.iter() {
         let is_explicit = resource.declared_register().0.is_some();
@@ -76,6 +79,9 @@ pub(super) fn assign(
         let resource = &layout.resources[owner];
         let class = resource.ty.class();
         let (slot, space) = resource.declared_register();
+        if is_deferred && slot.is_none() {
+            continue;
+        }
         let space = space.unwrap_or(if slot.is_some() { 0 } else { default_space });
         let rivals = || claims.iter().filter(|claim| (claim.class, claim.space) == (class, space));
         let conflict = |first: u32| {
@@ -94,7 +100,7 @@ pub(super) fn assign(
             diagnostics.report(error.with_note(layout.resources[culprit].span, note));
             continue;
         };
-        if let Some(rival) = conflict(first).filter(|_| used(owner)) {
+        if let Some(rival) = conflict(first).filter(|_| used(owner) && !is_deferred) {
             diagnostics.report(overlap(resource, first, &layout.resources[rival.owner], rival));
         }
         claims.push(Claim { owner, class, space, slots: resource.slots_from(first) });

@@ -2,36 +2,35 @@
 
 use rustc_hash::FxHashMap;
 
-use super::system_values::Boundary;
-use super::{ElementId, Interpolation, Role, SignatureElement, SystemValue};
+use super::{Boundary, ElementId, Interpolation, Role, SignatureElement, SystemValue};
 use crate::program::Modifiers;
 use crate::{Arena, Diagnostic, Diagnostics, Options};
 
 const MAX_NAME_LENGTH: usize = 64;
 
 pub(super) fn resolve(
-    elements: &mut Arena<SignatureElement>,
-    signature: &[ElementId],
-    boundary: Boundary,
+    element: &mut SignatureElement,
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) {
-    for &id in signature {
-        let element = &mut elements[id];
-        if let Err(message) = resolve_element(element, boundary, options) {
-            diagnostics.error(element.span, message);
-        }
+    if let Err(message) = try_resolve(element, options) {
+        diagnostics.error(element.span, message);
     }
+}
+
+/// Reports elements that cannot be in one signature.
+pub(super) fn check_together(
+    elements: &Arena<SignatureElement>,
+    signature: &[ElementId],
+    diagnostics: &mut Diagnostics,
+) {
     let signature: Vec<_> = signature.iter().map(|&id| &elements[id]).collect();
     check_duplicates(&signature, diagnostics);
     check_rivals(&signature, diagnostics);
 }
 
-fn resolve_element(
-    element: &mut SignatureElement,
-    boundary: Boundary,
-    options: &Options,
-) -> Result<(), String> {
+fn try_resolve(element: &mut SignatureElement, options: &Options) -> Result<(), String> {
+    let boundary = element.boundary;
     let for_direct3d = options.vulkan().is_none();
     let vulkan = element.annotations.vulkan.as_ref().filter(|_| !for_direct3d);
     if vulkan.is_some_and(|vulkan| vulkan.builtin.is_some()) {
@@ -73,7 +72,7 @@ fn interpolation(element: &SignatureElement) -> Result<Interpolation, String> {
             _ => Ok(Constant),
         };
     }
-    if !element.scalar.is_float() {
+    if !element.scalar.is_float() || element.boundary == Boundary::MeshPrimitiveOut {
         return Ok(Constant);
     }
     Ok(match has(Modifiers::NO_PERSPECTIVE) || is_position {
@@ -104,7 +103,9 @@ fn check_for_direct3d(element: &SignatureElement, options: &Options) -> Result<(
     }
     match element.indices.iter().find(|&&index| index > highest) {
         Some(index) => Err(format!("'{name}' has index {index}, but the highest is {highest}")),
-        None if element.rows > 1 && element.role != Role::ClipOrCull => {
+        None if element.rows > 1
+            && !matches!(element.role, Role::ClipOrCull | Role::TessFactor) =>
+        {
             Err(format!("'{name}' cannot be an array or a matrix"))
         }
         None => Ok(()),
@@ -116,7 +117,8 @@ fn check_duplicates(signature: &[&SignatureElement], diagnostics: &mut Diagnosti
     for element in signature {
         let name = element.semantic.to_ascii_uppercase();
         let mut clashes = element.indices.iter().filter_map(|&index| {
-            seen.insert((name.clone(), index), element.span).map(|first| (index, first))
+            seen.insert((name.clone(), index, element.stream), element.span)
+                .map(|first| (index, first))
         });
         if let Some((index, first)) = clashes.next() {
             let message = format!("semantic '{}{index}' is used twice", element.semantic);

@@ -1,7 +1,7 @@
 //! What an entry point exchanges with the pipeline.
 
-use super::Role;
-use crate::program::{Annotations, Scalar, TypeId};
+use super::{Boundary, Role};
+use crate::program::{Annotations, Scalar, Topology, TypeId};
 use crate::root_signature::RootSignature;
 use crate::{Id, Span};
 
@@ -11,19 +11,66 @@ pub type ElementId = Id<SignatureElement>;
 pub struct EntryLayout {
     pub inputs: Vec<ElementId>,
     pub outputs: Vec<ElementId>,
+    /// What the vertices of a patch or primitive share: a hull shader's patch constants, those
+    /// that a domain shader reads, or a mesh shader's outputs for each primitive.
+    pub shared: Vec<ElementId>,
     /// One for each parameter; empty for a uniform.
     pub parameters: Vec<StageVariable>,
     pub result: StageVariable,
+    /// The same for a hull shader's patch-constant function.
+    pub patch_constants: Option<FunctionLayout>,
+    /// What a geometry, hull or domain shader is given.
+    pub input_primitive: Option<Primitive>,
+    /// A geometry shader's, in order.
+    pub streams: Vec<Topology>,
+    /// The lengths of a mesh shader's arrays.
+    pub output_vertices: u32,
+    pub output_primitives: u32,
+    /// The type of a mesh shader's payload.
+    pub payload: Option<TypeId>,
     /// Only Direct3D has one.
     pub root_signature: Option<RootSignature>,
 }
 
+#[derive(Clone, Debug)]
+pub struct FunctionLayout {
+    pub parameters: Vec<StageVariable>,
+    pub result: StageVariable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Primitive {
+    Point,
+    Line,
+    Triangle,
+    LineAdjacency,
+    TriangleAdjacency,
+    /// Of so many control points.
+    Patch(u32),
+}
+
+impl Primitive {
+    pub fn vertices(self) -> u32 {
+        match self {
+            Primitive::Point => 1,
+            Primitive::Line => 2,
+            Primitive::Triangle => 3,
+            Primitive::LineAdjacency => 4,
+            Primitive::TriangleAdjacency => 6,
+            Primitive::Patch(count) => count,
+        }
+    }
+}
+
 /// Where a parameter or result is in the signatures: one slot for each scalar, vector or matrix
-/// in its type, depth first through fields and array elements.
+/// in its type, depth first through fields and array elements. Of a patch, a stream, a primitive
+/// or a mesh shader's array, the slots describe one item.
 #[derive(Clone, Debug, Default)]
 pub struct StageVariable {
     pub reads: Vec<Slot>,
     pub writes: Vec<Slot>,
+    /// Its position among a geometry shader's streams.
+    pub stream: u8,
 }
 
 /// A scalar or vector takes one row. A matrix takes one for each of its rows, or for each of its
@@ -45,6 +92,9 @@ pub struct SignatureElement {
     pub system_value: Option<SystemValue>,
     pub span: Span,
     pub is_output: bool,
+    pub boundary: Boundary,
+    /// The geometry shader's stream that it belongs to.
+    pub stream: u8,
     /// The declared type of the field or parameter.
     pub ty: TypeId,
     pub scalar: Scalar,

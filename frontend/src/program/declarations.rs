@@ -105,6 +105,7 @@ pub struct EntryPoint {
     pub waves_include_helpers: bool,
     /// The text of `[RootSignature]`.
     pub root_signature: Option<(String, Span)>,
+    pub attributes: super::StageAttributes,
 }
 
 /// `[WaveSize]`. What is not given is zero.

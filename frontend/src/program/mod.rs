@@ -8,6 +8,7 @@ mod declarations;
 mod expressions;
 mod intrinsics;
 mod objects;
+mod stages;
 mod statements;
 mod types;
 mod vulkan;
@@ -17,6 +18,7 @@ pub use declarations::*;
 pub use expressions::*;
 pub use intrinsics::*;
 pub use objects::*;
+pub use stages::*;
 pub use statements::*;
 pub use types::*;
 pub use vulkan::*;
@@ -35,4 +37,5 @@ pub struct Program {
     /// The one that the options name, or every `[shader]` function of a library.
     pub entry_points: Vec<EntryPoint>,
     pub vulkan: VulkanDialect,
+    pub subobjects: Vec<Subobject>,
 }
