@@ -25,7 +25,7 @@ pub fn emit(
     let input =
         module::Input { source, program, layout, names, options, vulkan: options.vulkan()? };
     let mut module = module::Module::new(input, diagnostics);
-    for index in 0..source.functions.len() {
+    for index in 0..program.entry_points.len() {
         function::write(&mut module, index);
     }
     module.finish()

@@ -6,6 +6,7 @@ use hlslc_frontend::program::Modifiers;
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass, Word};
 
 use super::Writer;
+use crate::builder::Words;
 use crate::module::{Ty, Val};
 
 /// What `[[vk::builtin]]` can name, with the stages that have it and whether it is an output.
@@ -42,7 +43,7 @@ impl Writer<'_, '_> {
         }
         let is_pixel = self.entry.stage == Stage::Pixel;
         let is_linear = element.annotations.modifiers.contains(Modifiers::NO_PERSPECTIVE);
-        Some(match element.system_value? {
+        Some(match element.system_value.filter(|_| element.is_built_in())? {
             Target => return None,
             Position if is_pixel => BuiltIn::FragCoord,
             Position => BuiltIn::Position,
@@ -125,7 +126,7 @@ impl Writer<'_, '_> {
         Some(match built_in {
             ClipDistance => Capability::ClipDistance,
             CullDistance => Capability::CullDistance,
-            Layer | ViewportIndex | PrimitiveId if stage == Stage::Mesh => return None,
+            Layer | ViewportIndex if stage == Stage::Mesh => return None,
             Layer if precedes_geometry && self.m.version() >= 5 => Capability::ShaderLayer,
             ViewportIndex if precedes_geometry && self.m.version() >= 5 => {
                 Capability::ShaderViewportIndex
@@ -147,9 +148,19 @@ impl Writer<'_, '_> {
         })
     }
 
-    pub(super) fn built_in(&mut self, built_in: BuiltIn, class: StorageClass) -> BuiltInVariable {
+    /// With `items`, it is an array with a value for each vertex or primitive.
+    pub(super) fn built_in(
+        &mut self,
+        built_in: BuiltIn,
+        class: StorageClass,
+        items: Option<u32>,
+    ) -> BuiltInVariable {
         let (ty, length) = self.built_in_type(built_in, class);
-        self.declare_built_in(built_in, class, ty, length)
+        let lengths: Words = items.into_iter().chain(length).collect();
+        BuiltInVariable {
+            is_array: length.is_some(),
+            ..self.declare_built_in(built_in, class, ty, &lengths)
+        }
     }
 
     /// An entry point has each built-in once, so a later request gets the first one's type.
@@ -158,9 +169,9 @@ impl Writer<'_, '_> {
         built_in: BuiltIn,
         class: StorageClass,
         ty: Ty,
-        length: Option<u32>,
+        lengths: &[u32],
     ) -> BuiltInVariable {
-        if let Some(&known) = self.built_ins.get(&(built_in, class)) {
+        if let Some(&known) = self.stage.built_ins.get(&(built_in, class)) {
             return known;
         }
         if let Some(capability) = self.built_in_capability(built_in) {
@@ -172,20 +183,20 @@ impl Writer<'_, '_> {
         }
         let element = self.m.type_id(ty);
         let type_id =
-            if length.is_some() { self.m.out.array(element, length, None) } else { element };
+            lengths.iter().rfold(element, |ty, &length| self.m.out.array(ty, Some(length), None));
         let id = self.m.out.variable("", class, type_id, None);
         self.m.out.decorate(id, Decoration::BuiltIn, &[built_in as Word]);
         if is_pixel_input && ty.is_int() {
             self.m.out.flag(id, Decoration::Flat);
         }
         self.mention(id, class);
-        let variable = BuiltInVariable { id, ty, is_array: length.is_some() };
-        self.built_ins.insert((built_in, class), variable);
+        let variable = BuiltInVariable { id, ty, is_array: !lengths.is_empty() };
+        self.stage.built_ins.insert((built_in, class), variable);
         variable
     }
 
     pub(super) fn load_built_in(&mut self, built_in: BuiltIn) -> Val {
-        let variable = self.built_in(built_in, StorageClass::Input);
+        let variable = self.built_in(built_in, StorageClass::Input, None);
         self.pure(Op::Load, variable.ty, &[variable.id])
     }
 

@@ -11,7 +11,7 @@ use crate::module::unqualified;
 
 impl Writer<'_, '_> {
     pub(super) fn mode(&mut self, mode: ExecutionMode, operands: &[Word]) {
-        self.modes.insert((mode, Words::from_slice(operands)), Op::ExecutionMode);
+        self.stage.modes.insert((mode, Words::from_slice(operands)), Op::ExecutionMode);
     }
 
     pub(super) fn begin_entry_point(&mut self) {
@@ -24,10 +24,28 @@ impl Writer<'_, '_> {
             self.m.extension("SPV_KHR_maximal_reconvergence");
             self.mode(ExecutionMode::MaximallyReconvergesKHR, &[]);
         }
-        if self.entry.stage == Stage::Pixel {
-            self.pixel_modes();
+        match self.entry.stage {
+            Stage::Pixel => self.pixel_modes(),
+            Stage::Geometry => self.geometry_modes(),
+            Stage::Hull | Stage::Domain => self.tessellation_modes(),
+            Stage::Mesh => self.mesh_modes(),
+            _ => {}
+        }
+        match self.entry.stage {
+            Stage::Mesh | Stage::Amplification => self.m.require(Capability::MeshShadingEXT),
+            _ if !self.is_ray_stage() => {}
+            _ if self.m.uses_nvidia_rays() => self.m.require(Capability::RayTracingNV),
+            _ => self.m.require(Capability::RayTracingKHR),
         }
         self.declare_signatures();
+    }
+
+    pub(super) fn is_ray_stage(&self) -> bool {
+        use Stage::*;
+        matches!(
+            self.entry.stage,
+            RayGeneration | Intersection | AnyHit | ClosestHit | Miss | Callable
+        )
     }
 
     fn pixel_modes(&mut self) {
@@ -83,17 +101,28 @@ impl Writer<'_, '_> {
             Stage::Vertex => ExecutionModel::Vertex,
             Stage::Pixel => ExecutionModel::Fragment,
             Stage::Compute => ExecutionModel::GLCompute,
-            stage => return self.m.unsupported(&format!("a {} shader", stage.name())),
+            Stage::Geometry => ExecutionModel::Geometry,
+            Stage::Hull => ExecutionModel::TessellationControl,
+            Stage::Domain => ExecutionModel::TessellationEvaluation,
+            Stage::Mesh => ExecutionModel::MeshEXT,
+            Stage::Amplification => ExecutionModel::TaskEXT,
+            Stage::RayGeneration => ExecutionModel::RayGenerationKHR,
+            Stage::Intersection => ExecutionModel::IntersectionKHR,
+            Stage::AnyHit => ExecutionModel::AnyHitKHR,
+            Stage::ClosestHit => ExecutionModel::ClosestHitKHR,
+            Stage::Miss => ExecutionModel::MissKHR,
+            Stage::Callable => ExecutionModel::CallableKHR,
+            Stage::Node | Stage::Library => return self.m.unsupported("a node shader"),
         };
         let own_name = unqualified(&input.names[input.program.functions[self.entry.function].name]);
         let renamed = input.vulkan.entry_point_name.as_deref();
         let name = renamed.filter(|_| input.options.stage != Stage::Library).unwrap_or(own_name);
         let out = &mut self.m.out;
         out.name(id, own_name);
-        let interface: Vec<_> = self.interface.iter().copied().collect();
+        let interface: Vec<_> = self.stage.interface.iter().copied().collect();
         let declaration = concat(&[model as Word, id], &string(name));
         out.entry_points.push_parts(Op::EntryPoint, &declaration, &interface);
-        for (&(mode, ref operands), &op) in &self.modes {
+        for (&(mode, ref operands), &op) in &self.stage.modes {
             out.modes.push_parts(op, &[id, mode as Word], operands);
         }
     }

@@ -24,7 +24,7 @@ impl Writer<'_, '_> {
                 let operand = |&word: &u32| if are_ids { self.m.out.uint(word) } else { word };
                 let operands = operands.iter().map(operand).collect();
                 let op = if are_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
-                self.modes.insert((mode, operands), op);
+                self.stage.modes.insert((mode, operands), op);
                 None
             }
             InlineAction::BuiltIn { number, ty, element } => {
@@ -96,7 +96,7 @@ impl Writer<'_, '_> {
         };
         let class = if stored.is_some() { StorageClass::Output } else { StorageClass::Input };
         let length = if let Type::Array(_, length) = types[ty] { length } else { None };
-        let variable = self.declare_built_in(built_in, class, pointee, length);
+        let variable = self.declare_built_in(built_in, class, pointee, length.as_slice());
         if built_in == BuiltIn::HelperInvocation
             && self.entry.stage == Stage::Pixel
             && self.m.version() >= 6

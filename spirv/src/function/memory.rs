@@ -3,7 +3,7 @@
 use hlslc_codegen::view::{
     AtomicOp, Handle, Index, Kind, Offset, Place, Scalar, Step, Storage, Type, Value, VariableId,
 };
-use hlslc_frontend::layout::Shape;
+use hlslc_frontend::layout::{Shape, TypeLayoutId};
 use hlslc_frontend::program::{Access, Orientation, ResourceKind};
 use spirv::{Capability, Decoration, MemoryAccess, Op, Scope, StorageClass, Word};
 
@@ -116,7 +116,7 @@ impl Writer<'_, '_> {
 
     fn pointer(&mut self, place: &Place, accessed: Ty) -> Pointer {
         match *place {
-            Place::Record { .. } => unreachable!("lowering makes no records"),
+            Place::Record { record, ref offset } => self.record_pointer(record, offset, accessed),
             Place::Variable { variable, index, component } => {
                 self.variable_pointer(variable, index, component)
             }
@@ -310,20 +310,30 @@ impl Writer<'_, '_> {
         offset: &Offset,
         accessed: Ty,
     ) -> Pointer {
-        let layouts = &self.m.input.layout.types;
         let resource = &self.m.input.layout.resources[handle.resource];
         let root =
             if element.is_some() { resource.contents } else { self.m.block_members(resource) };
-        let Some((mut at, path)) =
-            root.and_then(|root| Some((root, offset.path(layouts, root, accessed.shape)?)))
+        let Some((mut indices, pointee)) = root.and_then(|root| self.path(root, offset, accessed))
         else {
             self.m.error(format!("an index into '{}' is out of bounds", resource.name));
             return Pointer::new(0, accessed, None);
         };
-        let mut indices = Words::new();
         if let Some(element) = element {
-            indices.extend([self.m.out.uint(0), self.get(element).id]);
+            indices.insert_many(0, [self.m.out.uint(0), self.get(element).id]);
         }
+        self.member_pointer(handle, View::Declared, pointee, &indices)
+    }
+
+    /// The indices that lead to an offset, and the type of what is there.
+    pub(super) fn path(
+        &mut self,
+        mut at: TypeLayoutId,
+        offset: &Offset,
+        accessed: Ty,
+    ) -> Option<(Words, Ty)> {
+        let layouts = &self.m.input.layout.types;
+        let path = offset.path(layouts, at, accessed.shape)?;
+        let mut indices = Words::new();
         for step in path.steps {
             match (step, &layouts[at].shape) {
                 (Step::Member(position), Shape::Struct { members, .. }) => {
@@ -366,7 +376,7 @@ impl Writer<'_, '_> {
             Type::Vector(..) => Ty::stored(scalar).times(length),
             _ => accessed.made_of(Ty::stored(scalar)),
         };
-        self.member_pointer(handle, View::Declared, pointee, &indices)
+        Some((indices, pointee))
     }
 
     /// The index of the integer at a byte offset.
@@ -503,7 +513,9 @@ impl Writer<'_, '_> {
             AtomicOp::CompareExchange => Op::AtomicCompareExchange,
         };
         let scope = match place {
-            Place::Variable { .. } => self.m.out.uint(Scope::Workgroup as Word),
+            Place::Variable { .. } | Place::Record { .. } => {
+                self.m.out.uint(Scope::Workgroup as Word)
+            }
             _ => self.device_scope(),
         };
         let relaxed = self.m.out.uint(0);

@@ -8,16 +8,22 @@ mod inline;
 mod math;
 mod memory;
 mod queries;
+mod rays;
+mod records;
 mod signs;
 mod stage_io;
+mod stages;
 mod system;
 mod textures;
 mod waves;
 
 use hlslc_codegen::structure::{Construct, Structured, structure};
-use hlslc_codegen::view::{self, BlockId, Function, Kind, Terminator, Type, Value, VariableId};
+use hlslc_codegen::view::{
+    self, BlockId, Function, Kind, RecordId, Role, Terminator, Type, Value, VariableId,
+};
 use hlslc_frontend::Span;
-use hlslc_frontend::layout::{ElementId, EntryLayout};
+use hlslc_frontend::layout::{ElementId, EntryLayout, TypeLayoutId};
+use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{BranchHint, EntryPoint, LoopHint};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -29,39 +35,40 @@ use spirv::{
 use crate::builder::{Section, Words, concat};
 use crate::module::{Module, Ty, Val};
 
+/// Writes the program's entry point at this position, and its patch-constant function.
 pub(crate) fn write(module: &mut Module, index: usize) {
     let input = module.input;
-    let structured = structure(&input.source.functions[index]);
-    let function = &structured.function;
-    let mut writer = Writer {
-        function,
-        entry: &input.program.entry_points[index],
-        signatures: &input.layout.entry_points[index],
-        flavours: signs::choose(function, input),
-        values: vec![None; function.values.len()],
-        labels: function.blocks.ids().map(|_| module.out.id()).collect(),
-        m: module,
-        locals: Section::default(),
-        code: Section::default(),
-        repeatable: FxHashMap::default(),
-        phi_slots: Vec::new(),
-        phi_operands: FxHashMap::default(),
-        statuses: FxHashMap::default(),
-        precise: false,
-        interface: IndexSet::default(),
-        modes: IndexMap::default(),
-        variables: FxHashMap::default(),
-        stage_variables: FxHashMap::default(),
-        built_ins: FxHashMap::default(),
-        interlocked: false,
-    };
+    let functions = &input.source.functions;
+    let patch_constants = functions.iter().find(|it| it.role == Role::PatchConstants(index));
+    let mut stage = StageState::default();
+    let patch_constants = patch_constants.map(|function| {
+        let structured = structure(function);
+        Writer::new(module, &mut stage, index, &structured.function).body(&structured)
+    });
+    let structured = structure(&functions[index]);
+    let mut writer = Writer::new(module, &mut stage, index, &structured.function);
     writer.begin_entry_point();
-    let id = writer.body(&structured);
+    let mut id = writer.body(&structured);
+    if let Some(patch_constants) = patch_constants {
+        id = writer.hull_phases(id, patch_constants);
+    }
     writer.end_entry_point(id);
+}
+
+/// What the functions of one entry point share.
+#[derive(Default)]
+struct StageState {
+    interface: IndexSet<Word, FxBuildHasher>,
+    /// Each with its operands, and the instruction that declares it.
+    modes: IndexMap<(ExecutionMode, Words), Op, FxBuildHasher>,
+    variables: FxHashMap<ElementId, stage_io::StageVariable>,
+    built_ins: FxHashMap<(BuiltIn, StorageClass), built_ins::BuiltInVariable>,
+    records: FxHashMap<(StorageClass, TypeLayoutId), records::RecordVariable>,
 }
 
 struct Writer<'w, 'a> {
     m: &'w mut Module<'a>,
+    stage: &'w mut StageState,
     function: &'w Function,
     entry: &'a EntryPoint,
     signatures: &'a EntryLayout,
@@ -80,17 +87,52 @@ struct Writer<'w, 'a> {
     statuses: FxHashMap<Value, Val>,
     /// Whether the instruction being written is `precise`.
     precise: bool,
-    interface: IndexSet<Word, FxBuildHasher>,
-    /// Each with its operands, and the instruction that declares it.
-    modes: IndexMap<(ExecutionMode, Words), Op, FxBuildHasher>,
+    /// Whether an instruction has ended the invocation, and with it the block.
+    has_ended_block: bool,
     variables: FxHashMap<VariableId, memory::Variable>,
-    stage_variables: FxHashMap<ElementId, stage_io::StageVariable>,
-    built_ins: FxHashMap<(BuiltIn, StorageClass), built_ins::BuiltInVariable>,
+    queries: FxHashMap<Value, Word>,
+    argument_classes: FxHashMap<RecordId, StorageClass>,
+    /// What `DispatchMesh` leaves for the end of the function to do.
+    dispatch: Option<stages::Dispatch>,
     /// Whether the whole function is the critical section of rasterizer-ordered views.
     interlocked: bool,
 }
 
-impl Writer<'_, '_> {
+impl<'w, 'a> Writer<'w, 'a> {
+    fn new(
+        m: &'w mut Module<'a>,
+        stage: &'w mut StageState,
+        index: usize,
+        function: &'w Function,
+    ) -> Self {
+        let input = m.input;
+        let mut writer = Writer {
+            stage,
+            function,
+            entry: &input.program.entry_points[index],
+            signatures: &input.layout.entry_points[index],
+            flavours: signs::choose(function, input),
+            values: vec![None; function.values.len()],
+            labels: function.blocks.ids().map(|_| m.out.id()).collect(),
+            m,
+            locals: Section::default(),
+            code: Section::default(),
+            repeatable: FxHashMap::default(),
+            phi_slots: Vec::new(),
+            phi_operands: FxHashMap::default(),
+            statuses: FxHashMap::default(),
+            precise: false,
+            has_ended_block: false,
+            variables: FxHashMap::default(),
+            queries: FxHashMap::default(),
+            argument_classes: FxHashMap::default(),
+            dispatch: None,
+            interlocked: false,
+        };
+        writer.classify_arguments();
+        writer
+    }
+
     fn body(&mut self, structured: &Structured) -> Word {
         for (id, block) in self.function.blocks.iter() {
             self.repeatable.clear();
@@ -98,22 +140,26 @@ impl Writer<'_, '_> {
                 self.effect(Op::Label, &[self.labels[id.index()]]);
             }
             block.instructions.iter().for_each(|&value| self.instruction(value));
-            let last = block.instructions.last().map(|&value| &self.function[value].kind);
-            if self.m.demotes() || !matches!(last, Some(Kind::Op(view::Op::Discard, _))) {
+            if !std::mem::take(&mut self.has_ended_block) {
                 self.terminator(id, structured.constructs[id.index()]);
             }
         }
         for (position, edge) in &self.phi_slots {
             self.code.words[*position] = self.phi_operands[edge];
         }
+        self.finish_function(self.labels[0])
+    }
 
+    /// Moves the code so far into a function of the module.
+    fn finish_function(&mut self, first_label: Word) -> Word {
+        self.repeatable.clear();
         let void = self.m.out.ty(Op::TypeVoid, &[]);
         let (signature, id) = (self.m.out.ty(Op::TypeFunction, &[void]), self.m.out.id());
         let functions = &mut self.m.out.functions;
         functions.push(Op::Function, &[void, id, FunctionControl::NONE.bits(), signature]);
-        functions.push(Op::Label, &[self.labels[0]]);
-        functions.append(&self.locals);
-        functions.append(&self.code);
+        functions.push(Op::Label, &[first_label]);
+        functions.append(&std::mem::take(&mut self.locals));
+        functions.append(&std::mem::take(&mut self.code));
         functions.push(Op::FunctionEnd, &[]);
         id
     }
@@ -166,10 +212,13 @@ impl Writer<'_, '_> {
             Packed(_) => unreachable!("lowering expands packed operations for Vulkan"),
             Wave(op) => self.wave(op, operands, ty),
             Derivative(which) => self.derivative(Some(which), operands[0], ty),
-            LoadInput { element, row } => self.load_input(element, row, None, ty),
+            LoadInput { element, row } => {
+                self.load_input(element, row, operands.first().copied(), ty)
+            }
             Evaluate { element, row, how } => self.evaluate(element, row, how, operands, ty),
-            StoreOutput { element, row } => return self.store_output(element, row, operands[0]),
+            StoreOutput { element, row } => return self.store_output(element, row, operands),
             SpecializationConstant(global) => self.m.specialization_constant(global),
+            Stage(op) => return self.stage_operation(op, operands, ty),
             Inline(id) | InlineInput(id) => return self.inline(id, operands),
             _ => return self.system(op, operands, ty),
         })
@@ -237,6 +286,9 @@ impl Writer<'_, '_> {
             }
             None if op == Op::Return && self.interlocked => {
                 self.effect(Op::EndInvocationInterlockEXT, &[]);
+            }
+            None if op == Op::Return && self.entry.stage == Stage::Amplification => {
+                return self.dispatch_mesh();
             }
             None => {}
         }
@@ -357,7 +409,7 @@ impl Writer<'_, '_> {
     /// Lists a global variable in the entry point's interface, as far as this version wants.
     fn mention(&mut self, variable: Word, class: StorageClass) {
         if self.m.version() >= 4 || matches!(class, StorageClass::Input | StorageClass::Output) {
-            self.interface.insert(variable);
+            self.stage.interface.insert(variable);
         }
     }
 

@@ -30,8 +30,13 @@ impl Writer<'_, '_> {
         let resource = &self.m.input.layout.resources[handle.resource];
         let is_raw = resource.ty.kind == ResourceKind::ByteAddressBuffer;
         Some(match op {
-            ResourceOp::TraceRay(_) | ResourceOp::TraceRayInline => {
-                unreachable!("lowering traces no rays")
+            ResourceOp::TraceRay(payload) => {
+                self.trace_ray(handle, payload, operands);
+                return None;
+            }
+            ResourceOp::TraceRayInline => {
+                self.trace_ray_inline(handle, operands);
+                return None;
             }
             ResourceOp::Size if is_raw || resource.contents.is_some() => {
                 let block = self.descriptor_pointer(handle, View::Declared).1;

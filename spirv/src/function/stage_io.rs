@@ -1,14 +1,14 @@
 //! The variables by which a stage takes its inputs and gives its outputs.
 
 use hlslc_codegen::view::{self, Evaluation, Kind, Scalar, Value};
-use hlslc_frontend::layout::{ElementId, SignatureElement, SystemValue};
+use hlslc_frontend::layout::{Boundary, ElementId, EntryLayout, SignatureElement, SystemValue};
 use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{Modifiers, Type};
 use smallvec::SmallVec;
 use spirv::{BuiltIn, Capability, Decoration, GlslStd450Op as Glsl, Op, StorageClass, Word};
 
 use super::Writer;
-use crate::builder::Words;
+use crate::builder::{Words, concat};
 use crate::module::{Ty, Val};
 
 #[derive(Clone)]
@@ -20,8 +20,8 @@ pub(super) struct StageVariable {
     row: Ty,
     /// The lengths of the arrays, matrix or vector that hold the rows, outermost first.
     lengths: SmallVec<[u32; 2]>,
-    /// It is an array with an element for each vertex.
-    per_vertex: bool,
+    /// It is an array with an element for each vertex or primitive.
+    is_arrayed: bool,
 }
 
 impl<'a> Writer<'_, 'a> {
@@ -33,7 +33,8 @@ impl<'a> Writer<'_, 'a> {
     /// when unread: those that make a pixel shader run for each sample.
     pub(super) fn declare_signatures(&mut self) {
         let entry_span = self.m.span;
-        for &id in self.signatures.inputs.iter().chain(&self.signatures.outputs) {
+        let EntryLayout { inputs, outputs, shared, .. } = self.signatures;
+        for &id in inputs.iter().chain(outputs).chain(shared) {
             let element = self.element(id);
             let per_sample = element.system_value == Some(SystemValue::SampleIndex)
                 || element.annotations.modifiers.contains(Modifiers::SAMPLE);
@@ -47,7 +48,7 @@ impl<'a> Writer<'_, 'a> {
     }
 
     fn stage_variable(&mut self, id: ElementId) -> StageVariable {
-        if let Some(known) = self.stage_variables.get(&id) {
+        if let Some(known) = self.stage.variables.get(&id) {
             return known.clone();
         }
         let element = self.element(id);
@@ -58,8 +59,22 @@ impl<'a> Writer<'_, 'a> {
             None => self.located_variable(id, class),
         };
         let is_pixel_input = self.entry.stage == Stage::Pixel && !element.is_output;
-        if is_pixel_input || (element.is_output && self.entry.stage != Stage::Pixel) {
+        if is_pixel_input
+            || (element.is_output && !matches!(self.entry.stage, Stage::Pixel | Stage::Hull))
+        {
             self.decorate_interpolation(&variable, element, is_pixel_input);
+        }
+        match element.boundary {
+            Boundary::PatchOut => self.m.out.flag(variable.id, Decoration::Patch),
+            Boundary::DomainIn if element.system_value != Some(SystemValue::PrimitiveId) => {
+                self.m.out.flag(variable.id, Decoration::Patch);
+            }
+            Boundary::MeshPrimitiveOut => self.m.out.flag(variable.id, Decoration::PerPrimitiveEXT),
+            Boundary::GeometryOut if element.stream > 0 && variable.built_in.is_none() => {
+                self.m.require(Capability::GeometryStreams);
+                self.m.out.decorate(variable.id, Decoration::Stream, &[element.stream.into()]);
+            }
+            _ => {}
         }
         let is_shared =
             matches!(variable.built_in, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance));
@@ -68,8 +83,22 @@ impl<'a> Writer<'_, 'a> {
             self.m.decorate_with_text(variable.id, Decoration::UserSemantic, &semantic);
         }
         self.m.decorate_inline(variable.id, None, &element.annotations);
-        self.stage_variables.insert(id, variable.clone());
+        self.stage.variables.insert(id, variable.clone());
         variable
+    }
+
+    /// The length of an element's array of vertices or primitives, if it has one.
+    fn item_count(&self, element: &SignatureElement) -> Option<u32> {
+        match element.boundary {
+            Boundary::HullPointOut => Some(self.output_control_points()),
+            Boundary::MeshVertexOut => Some(self.signatures.output_vertices),
+            Boundary::MeshPrimitiveOut => Some(self.signatures.output_primitives),
+            boundary => self
+                .signatures
+                .input_primitive
+                .filter(|_| boundary.is_arrayed())
+                .map(|it| it.vertices()),
+        }
     }
 
     fn built_in_variable(
@@ -78,7 +107,8 @@ impl<'a> Writer<'_, 'a> {
         which: BuiltIn,
         class: StorageClass,
     ) -> StageVariable {
-        let variable = self.built_in(which, class);
+        let items = self.item_count(element);
+        let variable = self.built_in(which, class, items);
         let (given, wanted) = (usize::from(element.columns), variable.ty.components());
         let is_distance = matches!(which, BuiltIn::ClipDistance | BuiltIn::CullDistance);
         let fits = if element.is_output { given == wanted } else { given <= wanted };
@@ -93,7 +123,7 @@ impl<'a> Writer<'_, 'a> {
             built_in: Some(which),
             row: variable.ty,
             lengths,
-            per_vertex: false,
+            is_arrayed: items.is_some(),
         }
     }
 
@@ -121,15 +151,18 @@ impl<'a> Writer<'_, 'a> {
             }
             _ => (row, None),
         };
-        // The arrays of the structs around it.
+        // The declared type may have the array of vertices, and lack those of the structs around it.
         let own_rows = lengths.iter().product::<u32>() * u32::from(leaf_rows.unwrap_or(1));
-        if element.rows > own_rows {
+        if element.rows < own_rows {
+            lengths.remove(0);
+        } else if element.rows > own_rows {
             lengths.insert(0, element.rows / own_rows);
         }
 
         let per_vertex = self.is_read_at_vertex(id);
         let leaf = self.m.type_id(leaf);
-        let arrays = per_vertex.then_some(3).into_iter().chain(lengths.iter().copied());
+        let items = per_vertex.then_some(3).or(self.item_count(element));
+        let arrays = items.into_iter().chain(lengths.iter().copied());
         let type_id =
             arrays.rev().fold(leaf, |ty, length| self.m.out.array(ty, Some(length), None));
         lengths.extend(leaf_rows.map(u32::from));
@@ -153,7 +186,14 @@ impl<'a> Writer<'_, 'a> {
             self.m.require(Capability::FragmentBarycentricKHR);
             self.m.out.flag(variable, Decoration::PerVertexKHR);
         }
-        StageVariable { id: variable, class, built_in: None, row, lengths, per_vertex }
+        StageVariable {
+            id: variable,
+            class,
+            built_in: None,
+            row,
+            lengths,
+            is_arrayed: items.is_some(),
+        }
     }
 
     fn is_read_at_vertex(&self, id: ElementId) -> bool {
@@ -172,7 +212,7 @@ impl<'a> Writer<'_, 'a> {
         let has = |modifier| element.annotations.modifiers.contains(modifier);
         let is_located = variable.built_in.is_none();
         let is_barycentric = element.system_value == Some(SystemValue::Barycentrics);
-        if variable.per_vertex
+        if (variable.is_arrayed && is_pixel_input)
             || !(is_located || is_barycentric || (is_pixel_input && has(Modifiers::SAMPLE)))
         {
             return;
@@ -194,21 +234,31 @@ impl<'a> Writer<'_, 'a> {
         }
     }
 
-    fn row_pointer(
+    /// The indices of a row. A hull shader's own control point is the default item.
+    fn row_indices(
         &mut self,
         variable: &StageVariable,
-        vertex: Option<Word>,
+        item: Option<Value>,
         mut row: u32,
-    ) -> Word {
+    ) -> Words {
         let mut indices = Words::new();
         for &length in variable.lengths.iter().rev() {
             indices.insert(0, self.m.out.uint(row % length));
             row /= length;
         }
-        if variable.per_vertex {
-            indices.insert(0, vertex.unwrap_or_else(|| self.m.out.uint(0)));
+        match item {
+            _ if !variable.is_arrayed => {}
+            None if self.entry.stage == Stage::Hull => {
+                indices.insert(0, self.load_built_in(BuiltIn::InvocationId).id);
+            }
+            _ => indices.insert(0, self.value_or_zero(item)),
         }
-        let pointee = self.m.type_id(variable.row);
+        indices
+    }
+
+    fn row_pointer(&mut self, variable: &StageVariable, item: Option<Value>, row: u32) -> Word {
+        let (indices, pointee) =
+            (self.row_indices(variable, item, row), self.m.type_id(variable.row));
         self.chain(variable.id, variable.class, pointee, &indices)
     }
 
@@ -223,7 +273,7 @@ impl<'a> Writer<'_, 'a> {
         &mut self,
         id: ElementId,
         row: u32,
-        vertex: Option<Word>,
+        vertex: Option<Value>,
         ty: Ty,
     ) -> Val {
         let variable = self.stage_variable(id);
@@ -263,9 +313,9 @@ impl<'a> Writer<'_, 'a> {
         }
         let (function, operand) = match (how, operand) {
             (Evaluation::AtVertex, _) => {
-                return self.load_input(id, row, operand.map(|it| it.id), ty);
+                return self.load_input(id, row, operands.first().copied(), ty);
             }
-            _ if variable.row.is_int() || variable.per_vertex => {
+            _ if variable.row.is_int() || variable.is_arrayed => {
                 return self.load_input(id, row, None, ty);
             }
             _ if variable.row.scalar() != Scalar::F32 => {
@@ -293,21 +343,59 @@ impl<'a> Writer<'_, 'a> {
         self.op(Op::VectorTimesScalar, steps.ty, &[steps.id, sixteenth]).id
     }
 
-    pub(super) fn store_output(&mut self, id: ElementId, row: u32, value: Value) -> Option<Val> {
-        if self.function[value].kind == Kind::Undefined {
+    /// The operands are the row's value, and in a mesh shader its vertex or primitive.
+    pub(super) fn store_output(
+        &mut self,
+        id: ElementId,
+        row: u32,
+        operands: &[Value],
+    ) -> Option<Val> {
+        let (defined, item) = (self.defined_components(operands[0]), operands.get(1).copied());
+        if !defined.contains(&true) {
             return None;
         }
         let variable = self.stage_variable(id);
-        let mut value = self.get_converted(value, variable.row);
+        let mut value = self.get_converted(operands[0], variable.row);
         if let Some(built_in) = variable.built_in {
             value = self.adjust_output(built_in, value);
         }
         let distances = self.distances(id, row);
-        for (component, row) in (0..).zip(distances.clone().unwrap_or(row..row + 1)) {
-            let part = if distances.is_some() { self.extract(value, component) } else { value };
-            let pointer = self.row_pointer(&variable, None, row);
+        // Other threads may write the rest of a mesh shader's row.
+        if distances.is_none() && (item.is_none() || !defined.contains(&false)) {
+            let pointer = self.row_pointer(&variable, item, row);
+            self.effect(Op::Store, &[pointer, value.id]);
+            return None;
+        }
+        let pointee = self.m.type_id(value.ty.part());
+        for component in (0..).zip(defined).filter_map(|(at, defined)| defined.then_some(at)) {
+            let indices = match &distances {
+                Some(positions) => self.row_indices(&variable, item, positions.start + component),
+                None => {
+                    concat(&self.row_indices(&variable, item, row), &[self.m.out.uint(component)])
+                }
+            };
+            let pointer = self.chain(variable.id, variable.class, pointee, &indices);
+            let part = self.extract(value, component);
             self.effect(Op::Store, &[pointer, part.id]);
         }
         None
+    }
+
+    fn defined_components(&self, value: Value) -> SmallVec<[bool; 4]> {
+        let of = |&part: &Value| self.defined_components(part);
+        let (kind, count) = (&self.function[value].kind, self.function[value].ty.components());
+        match kind {
+            Kind::Op(view::Op::Construct, parts) => parts.iter().flat_map(of).collect(),
+            Kind::Op(view::Op::Shuffle(picks), sources) => {
+                let all: SmallVec<[bool; 8]> = sources.iter().flat_map(of).collect();
+                picks[..count].iter().map(|&pick| all[usize::from(pick)]).collect()
+            }
+            Kind::Op(view::Op::Insert(index), operands) => {
+                let mut defined = of(&operands[0]);
+                defined[usize::from(*index)] = of(&operands[1])[0];
+                defined
+            }
+            _ => SmallVec::from_elem(*kind != Kind::Undefined, count),
+        }
     }
 }

@@ -3,7 +3,9 @@
 use hlslc_codegen::view::{self, Barrier, Scalar, SystemOp, Value};
 use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{ExprId, ExprKind};
-use spirv::{BuiltIn, Capability, Decoration, MemorySemantics, Op, Scope, StorageClass, Word};
+use spirv::{
+    BuiltIn, Capability, Decoration, MemoryAccess, MemorySemantics, Op, Scope, StorageClass, Word,
+};
 
 use super::Writer;
 use crate::builder::{concat, string};
@@ -55,6 +57,11 @@ impl Writer<'_, '_> {
                 return self.unsupported("'GetRenderTargetSampleCount'", ty);
             }
         };
+        // A ray stage may resume in another wave after it traces a ray.
+        if self.is_ray_stage() {
+            let variable = self.built_in(built_in, StorageClass::Input, None);
+            return self.load_volatile(variable.id, variable.ty);
+        }
         self.load_built_in(built_in)
     }
 
@@ -66,14 +73,20 @@ impl Writer<'_, '_> {
             self.m.require(Capability::DemoteToHelperInvocation);
             return self.op(Op::IsHelperInvocationEXT, Ty::BOOL, &[]);
         }
-        let variable = self.built_in(BuiltIn::HelperInvocation, StorageClass::Input).id;
-        let mut operands = concat(&[variable], &[]);
-        match self.m.input.vulkan.vulkan_memory_model {
-            _ if !self.m.demotes() => {}
-            true => operands.push(spirv::MemoryAccess::VOLATILE.bits()),
-            false => self.m.out.flag(variable, Decoration::Volatile),
+        if !self.m.demotes() {
+            return self.load_built_in(BuiltIn::HelperInvocation);
         }
-        self.op(Op::Load, Ty::BOOL, &operands)
+        let variable = self.built_in(BuiltIn::HelperInvocation, StorageClass::Input, None).id;
+        self.load_volatile(variable, Ty::BOOL)
+    }
+
+    /// Reads a built-in variable that may change while the shader runs.
+    pub(super) fn load_volatile(&mut self, variable: Word, ty: Ty) -> Val {
+        if self.m.input.vulkan.vulkan_memory_model {
+            return self.op(Op::Load, ty, &[variable, MemoryAccess::VOLATILE.bits()]);
+        }
+        self.m.out.flag(variable, Decoration::Volatile);
+        self.op(Op::Load, ty, &[variable])
     }
 
     fn discard(&mut self) {
@@ -85,6 +98,7 @@ impl Writer<'_, '_> {
             self.effect(Op::DemoteToHelperInvocation, &[]);
         } else {
             self.effect(Op::Kill, &[]);
+            self.has_ended_block = true;
         }
     }
 

@@ -193,9 +193,8 @@ impl Writer<'_, '_> {
         match self.quad_arrangement() {
             _ if self.entry.stage == Stage::Pixel => {}
             Some((capability, mode)) => {
-                // More drivers have the older one, but it is only for compute shaders.
-                let older_will_do = self.entry.stage == Stage::Compute && self.m.allows(NVIDIA);
-                self.m.extension(if older_will_do { NVIDIA } else { KHRONOS });
+                let wants_older = self.entry.stage == Stage::Compute && self.m.prefers(NVIDIA);
+                self.m.extension(if wants_older { NVIDIA } else { KHRONOS });
                 self.m.require(capability);
                 self.mode(mode, &[]);
             }

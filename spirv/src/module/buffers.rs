@@ -3,7 +3,7 @@
 use hlslc_codegen::view::Scalar;
 use hlslc_frontend::layout::{Member, Shape, TypeLayoutId, TypeLayouts};
 use hlslc_frontend::program::{Matrix, Orientation};
-use spirv::{Capability, Decoration, StorageClass, Word};
+use spirv::{Capability, Decoration, Op, StorageClass, Word};
 
 use super::{Module, Ty};
 
@@ -110,6 +110,25 @@ impl Module<'_> {
         }
     }
 
+    /// The type of a payload, which has the shape of a layout but no offsets.
+    pub fn record_type(&mut self, layout: TypeLayoutId) -> Word {
+        let layouts = &self.input.layout.types;
+        match layouts[layout].shape {
+            Shape::Matrix { matrix, .. } => self.matrix_type(matrix, None),
+            Shape::Array { element, count, .. } => {
+                let element = self.record_type(element);
+                self.out.array(element, Some(count), None)
+            }
+            Shape::Struct { ref members, .. } => {
+                let stored = members.iter().filter(|member| layouts[member.layout].size > 0);
+                let members: Vec<_> =
+                    stored.map(|member| self.record_type(member.layout)).collect();
+                self.out.ty(Op::TypeStruct, &members)
+            }
+            _ => self.buffer_type(layout),
+        }
+    }
+
     fn wrapper(&mut self, name: &str, member: Word) -> Word {
         let id = self.out.structure(name, &[member]);
         self.out.decorate_member(id, 0, Decoration::Offset, &[0]);
@@ -124,7 +143,7 @@ impl Module<'_> {
         let id = match input.layout.types[layout].shape {
             Shape::Scalar(scalar) => self.type_id(Ty::stored(scalar)),
             Shape::Vector(scalar, count) => self.type_id(Ty::stored(scalar).times(count.into())),
-            Shape::Matrix { matrix, stride } => self.matrix_type(matrix, stride),
+            Shape::Matrix { matrix, stride } => self.matrix_type(matrix, Some(stride)),
             Shape::Array { element, count, stride } => {
                 let element = self.buffer_type(element);
                 self.out.array(element, Some(count), Some(stride))
@@ -136,7 +155,7 @@ impl Module<'_> {
         id
     }
 
-    fn matrix_type(&mut self, matrix: Matrix, stride: u32) -> Word {
+    fn matrix_type(&mut self, matrix: Matrix, stride: Option<u32>) -> Word {
         let scalar = Ty::stored(matrix.scalar);
         let (count, length) = matrix.stored_shape();
         match StoredMatrix::of(matrix) {
@@ -144,7 +163,7 @@ impl Module<'_> {
             StoredMatrix::Native => self.type_id(scalar.matrix(matrix.rows, matrix.columns)),
             StoredMatrix::Array => {
                 let vector = self.type_id(scalar.times(length.into()));
-                self.out.array(vector, Some(count.into()), Some(stride))
+                self.out.array(vector, Some(count.into()), stride)
             }
         }
     }

@@ -7,6 +7,7 @@ use super::Module;
 /// No version of SPIR-V has absorbed the extension.
 const NEVER: u8 = u8::MAX;
 
+const NVIDIA_RAYS: &str = "SPV_NV_ray_tracing";
 const DEMOTE: &str = "SPV_EXT_demote_to_helper_invocation";
 
 /// The extension that a capability comes from, and the N of the SPIR-V 1.N that includes it.
@@ -40,6 +41,7 @@ fn origin(capability: Capability) -> Option<(&'static str, u8)> {
         QuadControlKHR => ("SPV_KHR_quad_control", NEVER),
         RayQueryKHR => ("SPV_KHR_ray_query", NEVER),
         RayTracingKHR => ("SPV_KHR_ray_tracing", NEVER),
+        RayTracingNV => (NVIDIA_RAYS, NEVER),
         MeshShadingEXT => ("SPV_EXT_mesh_shader", NEVER),
         _ => return None,
     })
@@ -91,6 +93,11 @@ impl Module<'_> {
     /// Whether the options ask for an extension by name.
     pub fn prefers(&self, name: &str) -> bool {
         self.input.vulkan.extensions.iter().any(|item| item == name)
+    }
+
+    /// Whether the options choose NVIDIA's older ray-tracing extension.
+    pub fn uses_nvidia_rays(&self) -> bool {
+        self.prefers(NVIDIA_RAYS)
     }
 
     /// Whether `discard` leaves a helper lane running, as in Direct3D. As in DXC, it does not

@@ -81,7 +81,7 @@ impl<'a> Module<'a> {
     }
 
     pub fn finish(mut self) -> Option<Vec<Word>> {
-        if self.input.source.functions.is_empty() {
+        if self.input.program.entry_points.is_empty() {
             self.error("a SPIR-V module needs an entry point; mark one with [shader(\"...\")]");
         }
         self.finish_resources();

@@ -129,7 +129,10 @@ impl Module<'_> {
         let element = match resource.ty.kind {
             Sampler | ComparisonSampler => self.out.ty(Op::TypeSampler, &[]),
             AccelerationStructure => {
-                if !self.out.capabilities.contains(&RayTracingKHR) {
+                if ![RayTracingKHR, RayTracingNV]
+                    .iter()
+                    .any(|it| self.out.capabilities.contains(it))
+                {
                     self.require(RayQueryKHR);
                 }
                 self.out.ty(Op::TypeAccelerationStructureKHR, &[])

@@ -1,6 +1,6 @@
 //! Gives each input and output that is not built in its location.
 
-use crate::layout::{ElementId, SignatureElement, SignatureRegister, SystemValue};
+use crate::layout::{Boundary, ElementId, SignatureElement, SignatureRegister, SystemValue};
 use crate::options::VulkanOptions;
 use crate::program::{Type, Types};
 use crate::{Arena, Diagnostic, Diagnostics, Interner};
@@ -8,8 +8,18 @@ use crate::{Arena, Diagnostic, Diagnostics, Interner};
 impl SignatureElement {
     /// Whether Vulkan passes it in a built-in variable, not at a location.
     pub fn is_built_in(&self) -> bool {
+        use {Boundary::*, SystemValue::*};
+        let only_passes_through =
+            matches!(self.boundary, HullPointIn | HullPointOut | DomainPointIn | GeometryVertexIn);
         self.annotations.vk(|vk| vk.builtin.is_some())
-            || self.system_value.is_some_and(|value| value != SystemValue::Target)
+            || match self.system_value {
+                None | Some(Target) => false,
+                Some(IsFrontFace) => !self.is_output,
+                Some(RenderTargetArrayIndex | ViewportArrayIndex | ShadingRate) => {
+                    !only_passes_through
+                }
+                Some(_) => true,
+            }
     }
 
     /// The semantic with its index, of which a zero is kept only if the source has it.
@@ -60,7 +70,12 @@ pub(in crate::layout) fn assign(
         let error = Diagnostic::error(elements[without].span, message);
         return diagnostics.report(error.with_note(elements[with].span, "this one has a location"));
     }
-    if options.alphabetical_locations {
+    // Hull and domain shaders list their patch constants and control points in different orders.
+    let is_patch = |&id: &ElementId| {
+        use Boundary::*;
+        matches!(elements[id].boundary, HullPointOut | PatchOut | DomainIn | DomainPointIn)
+    };
+    if options.alphabetical_locations || located.iter().any(is_patch) {
         located.sort_by_cached_key(|&id| elements[id].spelled_semantic(names));
     }
 
