@@ -49,7 +49,8 @@ impl<'a> Unit<'a> {
 
     /// Even `-O0` needs this: only inlining shows which resource a variable holds.
     pub fn optimize(self, diagnostics: &mut Diagnostics) -> Self {
-        optimize::optimize(&self.ir, &self.lowered.entry_points, &self.target, diagnostics);
+        let wrappers: Vec<_> = self.lowered.wrappers.iter().map(|&(_, wrapper)| wrapper).collect();
+        optimize::optimize(&self.ir, &wrappers, &self.target, diagnostics);
         self.verified(diagnostics)
     }
 

@@ -1,7 +1,12 @@
 //! Tests that run shaders. Each checks DXIL and SPIR-V against the same values.
 
+mod aggregates;
 mod buffers;
+mod control_flow;
+mod functions;
 mod harness;
+mod intrinsics;
+mod operators;
 mod rendering;
 mod scalar_code;
 mod shared_memory;

@@ -8,7 +8,8 @@ use hlslc_frontend::program::{Evaluation, Orientation, SampleLevel};
 
 use crate::llvm::{Type, TypeKind};
 use crate::view::{
-    AtomicOp, BinaryOp, Conversion, GeometricOp, MathOp, Op, ResourceOp, SystemOp, TextureOp,
+    AtomicOp, BinaryOp, Conversion, GeometricOp, MathOp, Op, ResourceOp, StageOp, SystemOp,
+    TextureOp,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -129,6 +130,7 @@ impl Callee {
             Callee::LoadMatrix(_) | Callee::Load(_) | Callee::Status(_) => Effect::ReadsMemory,
             Callee::StoreMatrix(_) | Callee::Store(_) | Callee::Atomic(..) => Effect::WritesMemory,
             Callee::Resource(ResourceOp::Barrier(_)) | Callee::Address(_) => Effect::Barrier,
+            Callee::Resource(ResourceOp::TraceRay(_)) => Effect::WritesMemory,
             Callee::Resource(op) if op.has_effect() => Effect::Output,
             Callee::Resource(_) => Effect::Pure,
             Callee::Precise | Callee::Pin => Effect::Output,
@@ -188,6 +190,7 @@ impl Callee {
             Callee::Op(Op::StoreOutput { element, row }) => {
                 format!("StoreOutput {element:?} {row}")
             }
+            Callee::Op(Op::Stage(op)) => format!("{op:?}"),
             Callee::Op(op) => format!("{op:?}"),
             Callee::Divide(op) => format!("{op:?}"),
             Callee::Texture(texture) => format!("Texture {:?} {:?}", texture.op, texture.level),
@@ -221,7 +224,10 @@ fn op_effect(op: Op) -> Effect {
             Effect::Wave
         }
         Op::Barrier(_) | Op::BarrierWithFlags { .. } | Op::Inline(_) => Effect::Barrier,
-        Op::ReadClock => Effect::Output,
+        Op::Stage(op) if op.has_effect() => Effect::Barrier,
+        // A hit changes as the query proceeds, or as one is reported.
+        Op::Stage(StageOp::RayQuery { .. } | StageOp::Ray { .. }) => Effect::ReadsMemory,
+        Op::ReadClock | Op::Stage(_) => Effect::Output,
         _ if op.has_effect() => Effect::Output,
         Op::Evaluate { .. } | Op::IsFullyMapped => Effect::Pure,
         _ => Effect::Arithmetic,

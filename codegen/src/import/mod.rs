@@ -22,7 +22,8 @@ use crate::emit::Emitter;
 use crate::llvm::{self, Opcode, TypeKind};
 use crate::lower::Lowered;
 use crate::view::{
-    Block, BlockId, Function, Kind, Module, Op, Operands, Scalar, Terminator, Type, Value, Variable,
+    Block, BlockId, Function, Kind, Module, Op, Operands, Role, Scalar, Terminator, Type, Value,
+    Variable,
 };
 use builder::Builder;
 
@@ -35,7 +36,7 @@ pub fn import(
 ) -> Module {
     let mut variables = Variables::default();
     let mut functions = Vec::new();
-    for &function in &lowered.entry_points {
+    for &(role, function) in &lowered.wrappers {
         let blocks = Blocks::of(function);
         if !blocks.graph.is_reducible() {
             diagnostics.error(
@@ -55,9 +56,10 @@ pub fn import(
             values: FxHashMap::default(),
             non_uniform: handles::non_uniform_values(ir),
         };
-        functions.push(importer.run());
+        functions.push(importer.run(role));
     }
-    let mut module = Module { variables: variables.list, records: Arena::default(), functions };
+    let mut module =
+        Module { variables: variables.list, records: lowered.records.list.clone(), functions };
     cleanup::clean_up(&mut module);
     module
 }
@@ -91,7 +93,7 @@ struct Importer<'a> {
 }
 
 impl Importer<'_> {
-    fn run(mut self) -> Function {
+    fn run(mut self, role: Role) -> Function {
         let blocks = self.blocks;
         let mut imported = Arena::default();
         for &node in blocks.graph.order() {
@@ -111,7 +113,7 @@ impl Importer<'_> {
         for phi in blocks.graph.order().iter().flat_map(|&node| blocks.list[node].phis()) {
             self.complete_phi(phi);
         }
-        Function { role: Default::default(), values: self.out.values, blocks: imported }
+        Function { role, values: self.out.values, blocks: imported }
     }
 
     fn block_id(&self, block: llvm::Block) -> Option<BlockId> {

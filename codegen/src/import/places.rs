@@ -86,6 +86,12 @@ impl Importer<'_> {
             address.terms.iter().map(|&(index, stride)| (self.value(index), stride)).collect();
         let offset = Offset { constant: address.constant.try_into().ok()?, terms };
         let root = address.root;
+        if let Some(&record) = self.lowered.records.ids.get(&root) {
+            let layout = self.lowered.records.list[record].layout;
+            return offset
+                .path(&self.layout.types, layout, accessed)
+                .and(Some(Place::Record { record, offset }));
+        }
         let (handle, element) = if let Some(resource) = self.lowered.resources.id_of(root) {
             (Handle { resource, index: None, non_uniform: false }, None)
         } else if self.ir.callee(root) == Some(Callee::BufferPointer) {

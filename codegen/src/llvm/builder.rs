@@ -133,6 +133,10 @@ impl Builder {
         }
     }
 
+    pub fn unreachable(&self) {
+        unsafe { LLVMBuildUnreachable(self.0) };
+    }
+
     pub fn ret(&self, value: Option<Value>) {
         unsafe {
             match value {

@@ -1,6 +1,7 @@
 //! Calls. Arguments are copied in and out, except where nothing could tell the difference.
 
 use hlslc_frontend::Span;
+use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{
     Direction, ExprId, ExprKind, Function, FunctionId, LocalId, Parameter, Stmt,
 };
@@ -8,8 +9,9 @@ use smallvec::SmallVec;
 
 use super::Lowerer;
 use super::functions::Passing;
-use super::memory::{Memory, Storage};
+use super::memory::{Buffer, BufferAccess, Memory, Storage};
 use super::places::{Place, PlaceKind};
+use super::stage_io::MeshOutput;
 use crate::emit::Values;
 
 /// A call whose arguments are being gathered.
@@ -50,6 +52,10 @@ impl Lowerer<'_> {
         let function = &self.program.functions[id];
         if let Some(accessed) = self.accessed_by(function) {
             return self.call_accessor(function, accessed, this, arguments);
+        }
+        if function.body.is_none() && self.options.stage == Stage::Library && this.is_none() {
+            self.ir.span.set(span);
+            return self.call_import(id, arguments);
         }
         let mut call = PendingCall::default();
         if let Some(this) = this {
@@ -118,20 +124,29 @@ impl Lowerer<'_> {
             call.values.push(self.load(place));
             return;
         }
+        if let PlaceKind::MeshOutput(MeshOutput { slots, position: None }) = &place.kind {
+            call.passing.push(Passing::MeshOutput(slots.clone()));
+            return call.values.push(self.ir.nothing());
+        }
         let storage = place.memory().map(|memory| memory.storage);
         let is_exclusive = is_unaliased && storage == Some(Storage::Private);
         // Copying a whole groupshared array would race with the threads that work on its elements.
         let is_shared_array =
             storage == Some(Storage::GroupShared) && self.longest_array(place.ty) > 0;
+        // A function that is given a ray's payload may end the shader, and never copy it back.
+        let is_record =
+            matches!(storage, Some(Storage::Buffer(Buffer { access: BufferAccess::Record, .. })));
+        let must_share = is_shared_array
+            || is_record && (is_unaliased || !is_input && self.is_aggregate(place.ty));
         let may_share = match is_input {
             true => {
                 !local.is_reassigned
                     && (is_exclusive
-                        || is_shared_array
+                        || must_share
                         || self.is_worth_aliasing(place)
                         || is_table(place))
             }
-            false => place.ty == local.ty && (is_exclusive && !place.is_precise || is_shared_array),
+            false => place.ty == local.ty && (is_exclusive && !place.is_precise || must_share),
         };
         if may_share && call.pass_in_place(place) {
             return;
@@ -214,7 +229,7 @@ impl Lowerer<'_> {
     }
 
     /// A place with the same value that no later store can change.
-    fn snapshot(&mut self, place: Place) -> Place {
+    pub(super) fn snapshot(&mut self, place: Place) -> Place {
         if self.is_aggregate(place.ty) && (self.is_worth_aliasing(&place) || is_table(&place)) {
             return place;
         }

@@ -145,6 +145,9 @@ impl Lowerer<'_> {
             return self.store_vector(row, whole.row(), value);
         }
         let components = ir.components(value);
+        if base.is_mesh_output() {
+            return self.store_mesh_components(base, whole, picks, &components);
+        }
         let is_whole = picks.len() == whole.count() as usize
             && picks.iter().all(|pick| pick.row.is_constant() && pick.column.is_constant());
         if let Some(memory) =

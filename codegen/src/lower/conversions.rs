@@ -60,7 +60,7 @@ impl Lowerer<'_> {
     ) -> Value {
         let lowered = self.value_type(ty);
         if !self.is_aggregate(ty) || !self.fits_in_a_value(ty) {
-            return lowered.undefined();
+            return self.new_ray_query(ty).unwrap_or(lowered.undefined());
         }
         let mut parts = Values::new();
         for index in 0..self.part_count(ty) {

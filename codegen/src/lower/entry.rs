@@ -1,23 +1,20 @@
 //! The `void()` wrapper around each entry point, and global constructors and destructors.
 
 use std::cmp::Reverse;
-use std::slice;
 
-use hlslc_frontend::layout::{Slot, StageVariable, SystemValue, UniformVariable};
+use hlslc_frontend::layout::{FunctionLayout, StageVariable, UniformVariable};
 use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{
-    self, Direction, EntryPoint, Function, FunctionId, Modifiers, TypeId,
+    self, Direction, EntryPoint, Function, FunctionId, Modifiers, Object, Parameter, Type,
 };
 
 use super::Lowerer;
 use super::calls::PendingCall;
-use super::functions::Passing;
-use super::memory::Storage;
-use super::places::Place;
-use super::types::Numeric;
-use crate::emit::{Callee, Values, space};
+use super::places::{Place, PlaceKind};
+use super::stage_io::{MeshOutput, Port};
+use crate::emit::{Values, space};
 use crate::llvm::{Linkage, Value};
-use crate::view::{Op, SystemOp};
+use crate::view::{RecordKind, Role};
 
 /// The priority of a constructor that states none, and of the variables' initialisers.
 const DEFAULT_PRIORITY: u32 = 65535;
@@ -25,19 +22,31 @@ const DEFAULT_PRIORITY: u32 = 65535;
 /// Functions with their priorities, in the order in which they run.
 type Sequence = Vec<(u32, Value)>;
 
+/// A function that the pipeline, or another library, calls.
+struct Root {
+    role: Role,
+    function: FunctionId,
+    /// An export has none.
+    layout: Option<FunctionLayout>,
+}
+
 impl Lowerer<'_> {
-    pub(super) fn entry_points(&mut self) -> Vec<Value> {
-        let (ir, program) = (self.ir, self.program);
+    pub(super) fn wrappers(&mut self) -> Vec<(Role, Value)> {
+        let (ir, program, roots) = (self.ir, self.program, self.roots());
         // The wrappers come first, so that they get the plain names.
-        let declare = |entry: &EntryPoint| {
-            let name = &self.names[program.functions[entry.function].name];
-            ir.module.add_function(
-                name,
-                ir.module.void().function(&[]),
-                Linkage::LLVMExternalLinkage,
+        let declare = |root: &Root| {
+            let name = &self.names[program.functions[root.function].name];
+            (
+                root.role,
+                ir.module.add_function(
+                    name,
+                    ir.module.void().function(&[]),
+                    Linkage::LLVMExternalLinkage,
+                ),
             )
         };
-        let wrappers: Vec<_> = program.entry_points.iter().map(declare).collect();
+        let wrappers: Vec<_> = roots.iter().map(declare).collect();
+        let first_ports: Vec<_> = roots.iter().map(|root| self.add_ports(root)).collect();
 
         let mut constructors = self.sequence(|function| function.constructor);
         constructors.extend(self.initializers().map(|function| (DEFAULT_PRIORITY, function)));
@@ -45,27 +54,83 @@ impl Lowerer<'_> {
         let mut destructors = self.sequence(|function| function.destructor);
         destructors.sort_by_key(|&(priority, _)| Reverse(priority));
 
-        for (index, &wrapper) in wrappers.iter().enumerate() {
-            describe(wrapper, &program.entry_points[index]);
+        for ((root, &(role, wrapper)), first_port) in roots.iter().zip(&wrappers).zip(first_ports) {
+            if let Role::EntryPoint(index) = role {
+                describe(wrapper, &program.entry_points[index]);
+            }
             self.define(wrapper, |this| {
                 let run = |sequence: &Sequence| {
                     sequence.iter().for_each(|&(_, f)| _ = ir.builder.call(f, &[]))
                 };
                 run(&constructors);
-                this.run_entry_point(index);
-                run(&destructors);
+                this.call_root(root, first_port);
                 program.vulkan.epilogue.iter().for_each(|&expr| this.evaluate(expr));
+                run(&destructors);
                 ir.builder.ret(None);
             });
         }
         if self.options.stage == Stage::Library {
             self.list("llvm.global_ctors", &constructors);
             self.list("llvm.global_dtors", &destructors);
-            for (id, _) in program.functions.iter().filter(|(_, function)| function.is_exported) {
-                self.export(id);
-            }
         }
         wrappers
+    }
+
+    fn roots(&self) -> Vec<Root> {
+        let entries =
+            || self.program.entry_points.iter().zip(&self.layout.entry_points).enumerate();
+        let shaders = entries().map(|(index, (entry, layout))| {
+            let layout = FunctionLayout {
+                parameters: layout.parameters.clone(),
+                result: layout.result.clone(),
+            };
+            Root { role: Role::EntryPoint(index), function: entry.function, layout: Some(layout) }
+        });
+        let patch_functions = entries().filter_map(|(index, (entry, layout))| {
+            let function = entry.attributes.patch_constants?;
+            Some(Root {
+                role: Role::PatchConstants(index),
+                function,
+                layout: Some(layout.patch_constants.clone()?),
+            })
+        });
+        let is_export = |(_, function): &(_, &Function)| {
+            self.options.stage == Stage::Library && function.is_exported && function.body.is_some()
+        };
+        let exports = self.program.functions.iter().filter(is_export);
+        let exports = exports.map(|(function, _)| Root {
+            role: Role::Export(function),
+            function,
+            layout: None,
+        });
+        shaders.chain(patch_functions).chain(exports).collect()
+    }
+
+    fn is_port(&self, parameter: &Parameter) -> bool {
+        let ty = self.program.types[self.program.locals[parameter.local].ty];
+        matches!(
+            ty,
+            Type::Object(Object::Stream(..) | Object::InputPatch(..) | Object::OutputPatch(..))
+        )
+    }
+
+    /// Gives the number of the first.
+    fn add_ports(&mut self, root: &Root) -> u32 {
+        let first = self.ports.len() as u32;
+        let variables = root.layout.iter().flat_map(|layout| &layout.parameters);
+        for (parameter, variable) in
+            self.program.functions[root.function].parameters.iter().zip(variables)
+        {
+            if self.is_port(parameter) {
+                let slots = variable.reads.iter().chain(&variable.writes).copied().collect();
+                self.ports.push(Port {
+                    ty: self.program.locals[parameter.local].ty,
+                    slots,
+                    stream: variable.stream,
+                });
+            }
+        }
+        first
     }
 
     fn sequence(&mut self, priority: impl Fn(&Function) -> Option<u32>) -> Sequence {
@@ -78,19 +143,17 @@ impl Lowerer<'_> {
 
     /// One function that runs the initialisers that are not constants, if there are any.
     fn initializers(&mut self) -> Option<Value> {
-        let dynamic = |(id, global): (_, &program::Global)| {
-            let initializer =
-                global.initializer.filter(|_| global.storage == program::Storage::Static)?;
-            (!self.is_constant(initializer)).then_some((id, initializer))
+        let is_dynamic = |(_, global): &(_, &program::Global)| {
+            global.storage == program::Storage::Static && self.needs_initializing(global)
         };
-        let dynamic: Vec<_> = self.program.globals.iter().filter_map(dynamic).collect();
+        let dynamic: Vec<_> = self.program.globals.iter().filter(is_dynamic).collect();
         let (ir, ty) = (self.ir, self.ir.module.void().function(&[]));
         (!dynamic.is_empty()).then(|| {
             let function =
                 ir.module.add_function("hlsl.initialize.globals", ty, Linkage::LLVMInternalLinkage);
             function.add_attribute("alwaysinline", 0);
             self.define(function, |this| {
-                dynamic.into_iter().for_each(|(id, initializer)| this.initialize(id, initializer));
+                dynamic.into_iter().for_each(|(id, _)| this.initialize(id));
                 ir.builder.ret(None);
             });
             function
@@ -114,130 +177,74 @@ impl Lowerer<'_> {
             .set_initializer(rows);
     }
 
-    fn export(&mut self, id: FunctionId) {
-        let function = &self.program.functions[id];
-        let reference = Passing::Reference(Storage::Private);
-        let passing = |parameter: &program::Parameter| {
-            let is_value = !self.is_aggregate(self.program.locals[parameter.local].ty);
-            if is_value && parameter.direction == Direction::In {
-                Passing::Value
-            } else {
-                reference.clone()
-            }
-        };
-        let this = function.this.map(|_| reference.clone());
-        self.instance((
-            id,
-            this.into_iter().chain(function.parameters.iter().map(passing)).collect(),
-        ));
-    }
-
-    fn run_entry_point(&mut self, index: usize) {
-        let id = self.program.entry_points[index].function;
-        let (function, layout) =
-            (&self.program.functions[id], self.layout.entry_points[index].clone());
+    fn call_root(&mut self, root: &Root, mut next_port: u32) {
+        let (function, no_slots) =
+            (&self.program.functions[root.function], StageVariable::default());
         let mut call = PendingCall::default();
         let mut outputs = Vec::new();
-        for (parameter, variable) in function.parameters.iter().zip(&layout.parameters) {
+        if function.this.is_some() {
+            self.ir.span.set(function.span);
+            return self.error("exporting a method is not supported");
+        }
+        for (position, parameter) in function.parameters.iter().enumerate() {
             let local = &self.program.locals[parameter.local];
             self.ir.span.set(local.span);
+            let variable =
+                root.layout.as_ref().map_or(&no_slots, |layout| &layout.parameters[position]);
             let uniform = UniformVariable::Parameter(parameter.local);
-            let place = match self.layout.uniforms.contains_key(&uniform) {
-                true => self.uniform(uniform, local.ty),
-                false => self.stage_parameter(local.ty, parameter.direction, variable),
+            let place = if self.layout.uniforms.contains_key(&uniform) {
+                self.uniform(uniform, local.ty)
+            } else if self.is_port(parameter) {
+                next_port += 1;
+                Place::value(local.ty, self.ir.int(next_port - 1))
+            } else if parameter
+                .annotations
+                .modifiers
+                .intersects(Modifiers::VERTICES | Modifiers::PRIMITIVES | Modifiers::INDICES)
+            {
+                let output =
+                    MeshOutput { slots: variable.writes.as_slice().into(), position: None };
+                Place::new(local.ty, PlaceKind::MeshOutput(output))
+            } else if variable.reads.is_empty() && variable.writes.is_empty() {
+                self.record(RecordKind::Parameter(position as u32), local.ty).1
+            } else {
+                let place = self.stage_parameter(parameter, variable);
+                outputs.push((place.clone(), variable));
+                place
             };
             self.pass(&mut call, parameter, &place, true);
-            outputs.push((place, variable));
         }
         self.ir.span.set(function.span);
-        outputs.push((self.finish_call(id, call), &layout.result));
+        let result = self.finish_call(root.function, call);
+        match &root.layout {
+            Some(layout) => outputs.push((result, &layout.result)),
+            None if self.program.types[result.ty] == Type::Void => {}
+            None => {
+                let (_, record) = self.record(RecordKind::Result, result.ty);
+                self.copy(&record, &result);
+            }
+        }
         for (place, variable) in
             outputs.into_iter().filter(|(_, variable)| !variable.writes.is_empty())
         {
-            self.write_outputs(&place, &mut variable.writes.iter());
+            self.write_outputs(&place, &mut variable.writes.iter(), None);
         }
     }
 
-    fn stage_parameter(
-        &mut self,
-        ty: TypeId,
-        direction: Direction,
-        variable: &StageVariable,
-    ) -> Place {
-        if direction == Direction::Out {
-            return self.temporary("", ty);
-        }
-        let input = Place::value(ty, self.read_inputs(ty, &mut variable.reads.iter()));
-        if direction == Direction::In { input } else { self.copy_to_temporary(&input) }
-    }
-
-    fn read_inputs(&mut self, ty: TypeId, slots: &mut slice::Iter<Slot>) -> Value {
-        let Some(numeric) = self.numeric(ty) else {
-            return self.aggregate(ty, |this, part| this.read_inputs(part, slots));
+    fn stage_parameter(&mut self, parameter: &Parameter, variable: &StageVariable) -> Place {
+        let (ty, reads) = (self.program.locals[parameter.local].ty, &variable.reads);
+        let Some(first) = reads.first() else { return self.temporary("", ty) };
+        let value = if self.layout.elements[first.element].boundary.is_arrayed() {
+            let mut vertices = 0u32..;
+            self.aggregate(ty, |this, item| {
+                let vertex = vertices.next().map(|vertex| this.ir.int(vertex));
+                this.read_inputs(item, &mut reads.iter(), vertex)
+            })
+        } else {
+            self.read_inputs(ty, &mut reads.iter(), None)
         };
-        let Some(&slot) = slots.next() else { return self.undefined(ty) };
-        let (count, vector) = stored_rows(numeric, slot);
-        let rows: Values = (0..count).map(|row| self.read_row(slot, row, vector)).collect();
-        match numeric.rows {
-            None => rows[0],
-            Some(_) if slot.by_column => self.transpose(self.ir.matrix(&rows)),
-            Some(_) => self.ir.matrix(&rows),
-        }
-    }
-
-    fn read_row(&self, slot: Slot, row: u32, wanted: Numeric) -> Value {
-        let element = &self.layout.elements[slot.element];
-        self.ir.span.set(element.span);
-        let (op, columns) = match element.system_value {
-            Some(SystemValue::DispatchThreadId) => (SystemOp::DispatchThreadId, 3),
-            Some(SystemValue::GroupId) => (SystemOp::GroupId, 3),
-            Some(SystemValue::GroupThreadId) => (SystemOp::GroupThreadId, 3),
-            Some(SystemValue::GroupIndex) => (SystemOp::GroupIndex, 1),
-            _ => {
-                let op = Op::LoadInput { element: slot.element, row: slot.row + row };
-                return self.ir.op(op, self.numeric_type(wanted), &[]);
-            }
-        };
-        let given = Numeric::vector(program::Scalar::Uint, columns);
-        self.convert_numeric(
-            self.ir.op(Op::System(op), self.numeric_type(given), &[]),
-            given,
-            wanted,
-        )
-    }
-
-    fn write_outputs(&mut self, place: &Place, slots: &mut slice::Iter<Slot>) {
-        let Some(numeric) = self.numeric(place.ty) else {
-            for index in 0..self.part_count(place.ty) {
-                let is_struct = !self.fields(place.ty).is_empty();
-                let part =
-                    if is_struct { self.member(place, index) } else { self.part(place, index) };
-                self.write_outputs(&part, slots);
-            }
-            return;
-        };
-        let Some(&slot) = slots.next() else { return };
-        let (ir, value) = (self.ir, self.load(place));
-        let element = &self.layout.elements[slot.element];
-        ir.span.set(element.span);
-        if element.annotations.modifiers.contains(Modifiers::PRECISE) {
-            ir.perform(Callee::Precise, &[value]);
-        }
-        let rows = match numeric.rows {
-            None => Values::from_slice(&[value]),
-            Some(_) => ir.parts(if slot.by_column { self.transpose(value) } else { value }),
-        };
-        for (row, value) in (slot.row..).zip(rows) {
-            ir.perform(Callee::Op(Op::StoreOutput { element: slot.element, row }), &[value]);
-        }
-    }
-}
-
-/// How many rows of a signature element a value takes, and their type.
-fn stored_rows(numeric: Numeric, slot: Slot) -> (u32, Numeric) {
-    match numeric.rows {
-        Some(rows) if slot.by_column => (numeric.columns, Numeric::vector(numeric.scalar, rows)),
-        rows => (rows.unwrap_or(1), numeric.row()),
+        let input = Place::value(ty, value);
+        if parameter.direction == Direction::In { input } else { self.copy_to_temporary(&input) }
     }
 }
 

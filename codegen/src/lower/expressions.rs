@@ -23,7 +23,7 @@ impl Lowerer<'_> {
                 let (base, index) = (self.place(*base), self.index(*index));
                 match self.program.types[base.ty] {
                     Type::Array(..) => self.element(&base, index),
-                    Type::Object(_) => Place::value(expr.ty, self.unsupported("a patch", expr.ty)),
+                    Type::Object(_) => self.control_point(&base, index, expr.ty),
                     _ => self.subscript(&base, index, expr.ty),
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use hlslc_frontend::layout::ResourceId;
+use hlslc_frontend::layout::{ResourceId, Slot};
 use hlslc_frontend::program::{Function, FunctionId, LocalId, Modifiers, Type, TypeId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::Lowerer;
 use super::memory::{Memory, Storage};
 use super::places::{Place, PlaceKind};
+use super::stage_io::MeshOutput;
 use super::statements::Scope;
 use crate::llvm::{self, Block, Linkage, Value};
 
@@ -22,6 +23,8 @@ pub enum Passing {
     Reference(Storage),
     /// Part of a uniform that holds only resources, as the index of that part.
     Resources(Rc<[ResourceId]>),
+    /// A whole array of a mesh shader's outputs. The value means nothing.
+    MeshOutput(Rc<[Slot]>),
 }
 
 /// A function, and how `this` and each parameter are passed.
@@ -118,16 +121,16 @@ impl Lowerer<'_> {
         let parameter = |(ty, passing): (TypeId, &Passing)| match passing {
             Passing::Value => self.value_type(ty),
             Passing::Reference(storage) => self.ir.module.pointer(storage.address_space()),
-            Passing::Resources(_) => self.ir.i32(),
+            Passing::Resources(_) | Passing::MeshOutput(_) => self.ir.i32(),
         };
         let parameters: Vec<llvm::Type> = types.into_iter().zip(passing).map(parameter).collect();
         let ty = self.result_type(function.result).function(&parameters);
-        let linkage = if function.is_exported {
-            Linkage::LLVMExternalLinkage
-        } else {
-            Linkage::LLVMInternalLinkage
-        };
-        let lowered = self.ir.module.add_function(&self.names[function.name], ty, linkage);
+
+        let lowered = self.ir.module.add_function(
+            &self.names[function.name],
+            ty,
+            Linkage::LLVMInternalLinkage,
+        );
         lowered.add_attribute("alwaysinline", 0);
         lowered
     }
@@ -139,6 +142,9 @@ impl Lowerer<'_> {
                 Passing::Value => PlaceKind::Value(value),
                 &Passing::Reference(storage) => {
                     PlaceKind::Memory(Memory { address: value, storage })
+                }
+                Passing::MeshOutput(slots) => {
+                    PlaceKind::MeshOutput(MeshOutput { slots: slots.clone(), position: None })
                 }
                 Passing::Resources(resources) => PlaceKind::Resources {
                     resources: resources.clone(),

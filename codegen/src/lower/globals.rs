@@ -11,7 +11,7 @@ use super::memory::{Buffer, BufferAccess, Memory, Storage};
 use super::places::{Place, PlaceKind};
 use crate::emit::{Emitter, space};
 use crate::llvm::{Linkage, Value};
-use crate::view::Op;
+use crate::view::{Op, RecordKind};
 
 /// Each resource's global, made when it is first needed.
 #[derive(Default)]
@@ -79,6 +79,10 @@ impl Lowerer<'_> {
         }
         let mut place = match global.storage {
             program::Storage::Uniform(_) => self.uniform(UniformVariable::Global(id), global.ty),
+            program::Storage::GroupShared if self.is_mesh_payload(id) => {
+                self.ir.span.set(global.span);
+                self.record(RecordKind::SharedPayload, global.ty).1
+            }
             program::Storage::GroupShared => self.variable(id, Storage::GroupShared, None),
             _ => self.static_variable(id),
         };
@@ -158,12 +162,19 @@ impl Lowerer<'_> {
         Place::new(ty, kind)
     }
 
+    /// Whether a static variable's first value takes instructions to make.
+    pub(super) fn needs_initializing(&self, global: &program::Global) -> bool {
+        global
+            .initializer
+            .map_or_else(|| self.holds_ray_query(global.ty), |expr| !self.is_constant(expr))
+    }
+
     /// Runs a static local's initialiser unless a flag says that it has run.
     pub(super) fn initialize_once(&mut self, id: GlobalId) {
         let (ir, global) = (self.ir, &self.program.globals[id]);
-        let Some(initializer) = global.initializer.filter(|&expr| !self.is_constant(expr)) else {
+        if !self.needs_initializing(global) {
             return;
-        };
+        }
         let flag = *self.guards.entry(id).or_insert_with(|| {
             let name = format!("{}.initialized", &self.names[global.name]);
             let flag = ir.module.add_global(
@@ -179,14 +190,14 @@ impl Lowerer<'_> {
         ir.builder.branch(ir.builder.load(ir.bool(), flag), after, first_time);
         ir.enter(first_time);
         ir.builder.store(flag, ir.bool().int(1));
-        self.initialize(id, initializer);
+        self.initialize(id);
         ir.builder.jump(after);
         ir.enter(after);
     }
 
-    pub(super) fn initialize(&mut self, id: GlobalId, initializer: ExprId) {
-        self.ir.span.set(self.program.globals[id].span);
-        let (source, target) = (self.place(initializer), self.global(id));
-        self.copy(&target, &source);
+    pub(super) fn initialize(&mut self, id: GlobalId) {
+        let (global, target) = (&self.program.globals[id], self.global(id));
+        self.ir.span.set(global.span);
+        self.initialize_variable(&target, global.initializer);
     }
 }

@@ -41,6 +41,7 @@ pub struct Buffer {
 pub enum BufferAccess {
     Constant,
     Structured,
+    Record,
     /// By a byte offset, after a byte-address buffer's handle or a device address and alignment.
     Raw(Addressing, [Value; 2]),
 }

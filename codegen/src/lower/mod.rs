@@ -12,6 +12,8 @@ mod intrinsics;
 mod memory;
 mod operators;
 mod places;
+mod records;
+mod stage_io;
 mod statements;
 mod types;
 
@@ -25,6 +27,7 @@ use rustc_hash::FxHashMap;
 use crate::Target;
 use crate::emit::Emitter;
 use crate::llvm::{Type, Value};
+use crate::view::Role;
 
 /// What lowering reads.
 #[derive(Clone, Copy)]
@@ -36,8 +39,9 @@ pub struct Input<'a> {
 
 /// What lowering leaves in a module.
 pub struct Lowered {
-    /// The wrapper of each entry point.
-    pub entry_points: Vec<Value>,
+    /// The `void()` wrapper of each entry point, patch-constant function and export.
+    pub wrappers: Vec<(Role, Value)>,
+    pub records: records::Records,
     pub resources: ResourceGlobals,
     /// Where each groupshared variable is declared.
     pub declarations: FxHashMap<Value, Span>,
@@ -62,12 +66,19 @@ pub fn lower(
         resources: ResourceGlobals::default(),
         globals: FxHashMap::default(),
         declarations: FxHashMap::default(),
+        records: records::Records::default(),
+        ports: Vec::new(),
         guards: FxHashMap::default(),
         instances: FxHashMap::default(),
         frame: functions::Frame::default(),
     };
-    let entry_points = lowerer.entry_points();
-    Lowered { entry_points, resources: lowerer.resources, declarations: lowerer.declarations }
+    let wrappers = lowerer.wrappers();
+    Lowered {
+        wrappers,
+        records: lowerer.records,
+        resources: lowerer.resources,
+        declarations: lowerer.declarations,
+    }
 }
 
 struct Lowerer<'a> {
@@ -83,6 +94,8 @@ struct Lowerer<'a> {
     resources: ResourceGlobals,
     globals: FxHashMap<GlobalId, places::Place>,
     declarations: FxHashMap<Value, Span>,
+    records: records::Records,
+    ports: Vec<stage_io::Port>,
     /// The flag that says whether each static local has been initialised.
     guards: FxHashMap<GlobalId, Value>,
     instances: FxHashMap<functions::InstanceKey, Option<functions::Instance>>,

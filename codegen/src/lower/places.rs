@@ -9,6 +9,7 @@ use super::Lowerer;
 use super::components::Picks;
 use super::intrinsics::Texel;
 use super::memory::{Memory, Storage};
+use super::stage_io::MeshOutput;
 use crate::emit::{Callee, Values};
 use crate::llvm::Value;
 
@@ -36,6 +37,9 @@ pub enum PlaceKind {
         numbers: Option<Memory>,
     },
     Texel(Texel),
+    MeshOutput(MeshOutput),
+    /// The one of these that an index numbers, where they have no common address.
+    OneOf(Value, Rc<[Place]>),
     /// Components of a scalar, vector or matrix.
     Components(Rc<Place>, Picks),
     /// Bits of an integer.
@@ -60,6 +64,10 @@ impl Place {
             PlaceKind::Memory(memory) => Some(memory),
             _ => None,
         }
+    }
+
+    pub fn is_mesh_output(&self) -> bool {
+        matches!(self.kind, PlaceKind::MeshOutput(_) | PlaceKind::OneOf(..))
     }
 
     /// A place within this one.
@@ -87,7 +95,9 @@ impl Lowerer<'_> {
         let ty = self.part_type(base.ty, index);
         let is_array = matches!(self.program.types[base.ty], Type::Array(..));
         let kind = match &base.kind {
-            PlaceKind::Memory(_) | PlaceKind::Resources { .. } if is_array => {
+            PlaceKind::Memory(_) | PlaceKind::Resources { .. } | PlaceKind::MeshOutput(_)
+                if is_array =>
+            {
                 return self.element(base, self.ir.int(index));
             }
             PlaceKind::Value(value) => PlaceKind::Value(self.ir.part(*value, index)),
@@ -105,6 +115,11 @@ impl Lowerer<'_> {
                     }
                 }
             }
+            PlaceKind::MeshOutput(output) => self.mesh_output_part(output, base.ty, index),
+            PlaceKind::OneOf(which, options) => PlaceKind::OneOf(
+                *which,
+                options.iter().map(|option| self.part(option, index)).collect(),
+            ),
             _ => PlaceKind::Part(Rc::new(base.clone()), index),
         };
         base.inner(ty, kind)
@@ -124,6 +139,19 @@ impl Lowerer<'_> {
                 };
                 PlaceKind::Resources { resources: resources.clone(), index, numbers }
             }
+            (PlaceKind::MeshOutput(MeshOutput { slots, position: None }), _) => {
+                PlaceKind::MeshOutput(MeshOutput { slots: slots.clone(), position: Some(index) })
+            }
+            (PlaceKind::MeshOutput(output), Some(index)) if index < count.into() => {
+                self.mesh_output_part(output, base.ty, index as u32)
+            }
+            (PlaceKind::MeshOutput(_), _) => {
+                PlaceKind::OneOf(index, (0..count).map(|at| self.part(base, at)).collect())
+            }
+            (PlaceKind::OneOf(which, options), _) => PlaceKind::OneOf(
+                *which,
+                options.iter().map(|option| self.element(option, index)).collect(),
+            ),
             (_, Some(index)) if index < count.into() => return self.part(base, index as u32),
             _ => {
                 let copy = self.spill(base);
@@ -186,6 +214,10 @@ impl Lowerer<'_> {
                 Some(&resource) => self.handle(resource, *index),
                 None => self.undefined(place.ty),
             },
+            PlaceKind::MeshOutput(_) | PlaceKind::OneOf(..) => {
+                self.error("a mesh shader cannot read its outputs");
+                self.undefined(place.ty)
+            }
             PlaceKind::Texel(texel) => self.load_texel(*texel, place.ty),
             PlaceKind::Components(base, picks) => self.load_components(base, picks, place.ty),
             PlaceKind::Bits(holder, bits) => {
@@ -232,6 +264,8 @@ impl Lowerer<'_> {
                     _ = self.unsupported("an object in a buffer or in groupshared memory", place.ty)
                 }
             },
+            PlaceKind::MeshOutput(output) => self.store_mesh_output(output, place.ty, value),
+            PlaceKind::OneOf(index, options) => self.store_to_one_of(*index, options, value),
             PlaceKind::Texel(texel) => self.store_texel(*texel, place.ty, value),
             PlaceKind::Components(base, picks) => self.store_components(base, picks, value),
             PlaceKind::Bits(holder, bits) => {

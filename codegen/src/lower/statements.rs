@@ -97,11 +97,16 @@ impl Lowerer<'_> {
         self.ir.span.set(local.span);
         if self.frame.locals.contains_key(&id) || local.is_reassigned || initializer.is_none() {
             let target = self.local(id);
-            if let Some(source) = initializer.map(|expr| self.place(expr)) {
-                self.copy(&target, &source);
-            }
+            self.initialize_variable(&target, initializer);
         } else if let Some(source) = initializer.map(|expr| self.place(expr)) {
             self.bind_unchanging(id, source);
+        }
+    }
+
+    pub(super) fn initialize_variable(&mut self, variable: &Place, initializer: Option<ExprId>) {
+        match initializer.map(|expr| self.place(expr)) {
+            Some(source) => self.copy(variable, &source),
+            None => self.allocate_ray_queries(variable),
         }
     }
 

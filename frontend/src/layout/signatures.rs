@@ -75,7 +75,7 @@ pub struct StageVariable {
 
 /// A scalar or vector takes one row. A matrix takes one for each of its rows, or for each of its
 /// columns if `by_column`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Slot {
     pub element: ElementId,
     pub row: u32,

@@ -4,7 +4,9 @@ mod atomics;
 mod bits;
 mod linear;
 mod math;
+mod rays;
 mod resources;
+mod tessellation;
 mod textures;
 mod vulkan;
 mod waves;
@@ -12,14 +14,18 @@ mod waves;
 pub use resources::Resource;
 pub use textures::Texel;
 
-use hlslc_frontend::program::{Expr, ExprId, Intrinsic, Scalar};
+use hlslc_frontend::program::{Expr, ExprId, Intrinsic, Method, Scalar};
 
 use super::Lowerer;
+use super::memory::Storage;
 use super::places::Place;
 use super::types::Numeric;
 use crate::emit::{Callee, Values};
 use crate::llvm::Value;
-use crate::view::{Derivative, GeometricOp, MathOp, Op, ResourceOp, SystemOp};
+use crate::view::{
+    Barrier, Derivative, GeometricOp, MathOp, Op, RecordId, RecordKind, ResourceOp, StageOp,
+    SystemOp,
+};
 
 impl Lowerer<'_> {
     pub(super) fn intrinsic(
@@ -32,6 +38,9 @@ impl Lowerer<'_> {
         let op = match intrinsic {
             Intrinsic::Math(math) => return self.math(math, arguments, call),
             Intrinsic::Wave(wave) => return self.wave(wave, arguments, call),
+            Intrinsic::Method(Method::RayQuery(method)) => {
+                return self.ray_query(method, arguments, call);
+            }
             Intrinsic::Method(method) => return self.method(method, arguments, call),
             Intrinsic::Atomic(atomic) => {
                 let target = self.place(arguments[0]);
@@ -73,6 +82,19 @@ impl Lowerer<'_> {
             Intrinsic::BarrierWithFlags => return self.barrier_with_flags(arguments, call),
             Intrinsic::Printf => return self.printf(arguments, call),
             Intrinsic::Inline(id) => return self.inline_spirv(id, arguments, call),
+            Intrinsic::TraceRay | Intrinsic::ReportHit | Intrinsic::CallShader => {
+                return self.invoke_shader(intrinsic, arguments, call);
+            }
+            Intrinsic::IgnoreHit => return self.end_shader(StageOp::IgnoreHit, call),
+            Intrinsic::AcceptHitAndEndSearch => {
+                return self.end_shader(StageOp::AcceptHitAndEndSearch, call);
+            }
+            Intrinsic::RayValue(value) => return self.ray_value(value, call),
+            Intrinsic::DispatchMesh => return self.dispatch_mesh(arguments, call),
+            Intrinsic::ProcessTessFactors(domain, reduction) => {
+                return self.process_tess_factors(domain, reduction, arguments, call);
+            }
+            Intrinsic::SetMeshOutputCounts => Op::Stage(StageOp::SetMeshOutputCounts),
             Intrinsic::Barrier(barrier) => Op::Barrier(barrier),
             Intrinsic::DebugBreak => Op::DebugBreak,
             Intrinsic::CheckAccessFullyMapped => Op::IsFullyMapped,
@@ -131,6 +153,21 @@ impl Lowerer<'_> {
             ),
             _ => self.unsupported("a barrier whose flags are not constant", call.ty),
         }
+    }
+
+    fn dispatch_mesh(&mut self, arguments: &[ExprId], call: &Expr) -> Value {
+        let (groups, payload) = (self.operands(&arguments[..3], call), self.place(arguments[3]));
+        let is_shared = |&id: &RecordId| self.records.list[id].kind == RecordKind::SharedPayload;
+        self.ir.span.set(call.span);
+        let record = self.as_record(&payload).filter(is_shared).unwrap_or_else(|| {
+            if payload.memory().is_some_and(|memory| memory.storage != Storage::Private) {
+                // The call implies a barrier, which the copy must come after.
+                let barrier = Barrier { group_memory: true, device_memory: false, sync: true };
+                self.ir.perform(Callee::Op(Op::Barrier(barrier)), &[]);
+            }
+            self.argument_record(&payload).0
+        });
+        self.ir.perform(Callee::Op(Op::Stage(StageOp::DispatchMesh(record))), &groups)
     }
 
     fn printf(&mut self, arguments: &[ExprId], call: &Expr) -> Value {

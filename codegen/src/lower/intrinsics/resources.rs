@@ -60,10 +60,12 @@ impl Lowerer<'_> {
     pub(super) fn method(&mut self, method: Method, arguments: &[ExprId], call: &Expr) -> Value {
         let (ir, (&object, arguments)) =
             (self.ir, arguments.split_first().expect("a method has an object"));
-        match self.program.types[self.type_of(object)] {
-            Type::Object(Object::Resource(_)) => {}
-            Type::Object(Object::RayQuery { .. }) => return self.unsupported("RayQuery", call.ty),
-            _ => return self.unsupported("a geometry stream", call.ty),
+        if let Type::Object(Object::Stream(..)) = self.program.types[self.type_of(object)] {
+            let (stream, vertex) =
+                (self.place(object), arguments.first().map(|&vertex| self.place(vertex)));
+            ir.span.set(call.span);
+            self.write_to_stream(&stream, vertex.as_ref());
+            return ir.nothing();
         }
         let resource = self.resource(object);
         ir.span.set(call.span);
