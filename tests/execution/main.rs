@@ -10,4 +10,6 @@ mod operators;
 mod rendering;
 mod scalar_code;
 mod shared_memory;
+mod structuring;
 mod textures;
+mod vulkan;

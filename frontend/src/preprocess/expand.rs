@@ -329,6 +329,12 @@ impl Preprocessor<'_> {
                 let found = header.is_some_and(|header| matches!(self.find(&header), Ok(Some(_))));
                 (TokenKind::Number, u8::from(found).to_string())
             }
+            Builtin::HasFeature => {
+                let feature = self.operand(name).and_then(|tokens| tokens.first().copied());
+                let has =
+                    feature.is_some_and(|it| &self.names[it.text] == "hlsl_vk_buffer_pointer");
+                (TokenKind::Number, u8::from(has).to_string())
+            }
             // A pragma acts where it lands in the output, not where it is an argument.
             Builtin::Pragma if self.expander.argument_depth == 0 => {
                 let pragma = self.operand(name).and_then(|it| self.pragma_operator(&it, name.span));

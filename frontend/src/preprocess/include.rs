@@ -17,6 +17,20 @@ const MAX_DEPTH: usize = 200;
 /// Stops headers that include each other twice at every level.
 const MAX_INCLUSIONS: usize = 100_000;
 
+macro_rules! headers {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../include/", $name)))),*] };
+}
+
+/// The headers that need no file. One of the user's with the same name comes first.
+const BUILT_IN: &[(&str, &str)] = headers![
+    "enable_if",
+    "type_traits",
+    "vector_utils",
+    "vk/spirv.h",
+    "vk/opcode_selector.h",
+    "vk/khr/cooperative_matrix.h"
+];
+
 /// Where included files come from.
 pub trait FileSystem {
     /// The text at `path`, whose separator is `/`, or `None` if there is no such file.
@@ -167,7 +181,11 @@ impl Preprocessor<'_> {
                 return Ok(found);
             }
         }
-        Ok(None)
+        let built_in = BUILT_IN.iter().find(|(known, _)| *known == name);
+        Ok(built_in.and_then(|&(name, text)| {
+            let add = |path: &String| Some(self.output.sources.add_file(path.clone(), text.into()));
+            *self.includes.known.entry(format!("<{name}>")).or_insert_with_key(add)
+        }))
     }
 
     /// Reads `"path"` or `<path>` from tokens whose macros have been expanded.

@@ -34,6 +34,7 @@ pub(super) enum Builtin {
     Counter,
     Pragma,
     HasInclude,
+    HasFeature,
 }
 
 pub(super) struct Macros {
@@ -55,6 +56,8 @@ impl Macros {
             ("__COUNTER__", Builtin::Counter),
             ("_Pragma", Builtin::Pragma),
             ("__has_include", Builtin::HasInclude),
+            ("__has_feature", Builtin::HasFeature),
+            ("__has_extension", Builtin::HasFeature),
         ] {
             let name = Token::new(TokenKind::Identifier, names.intern(name), Span::NONE);
             let definition = Macro { name, kind: MacroKind::Builtin(builtin), body: Vec::new() };

@@ -30,9 +30,14 @@ pub struct Preprocessed {
 }
 
 impl Preprocessed {
-    /// The paths of the files read after the main one and the predefinitions.
+    /// The paths of the files read after the main one. Those of the compiler's own start with `<`.
     pub fn included_files(&self) -> impl Iterator<Item = &str> {
-        self.sources.files.values().skip(2).map(|file| file.path.as_str())
+        self.sources
+            .files
+            .values()
+            .skip(1)
+            .map(|file| file.path.as_str())
+            .filter(|path| !path.starts_with('<'))
     }
 }
 

@@ -96,6 +96,8 @@ pub enum InlineOperand {
     Pointer,
     /// `vk::ext_literal`.
     Literal(u32),
+    /// `vk::ext_literal` on a `vk::SpirvType`: the id of that type. It takes no argument either.
+    Type(TypeId),
 }
 
 /// `vk::ext_decorate`, with its operands as words.

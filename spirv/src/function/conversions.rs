@@ -41,7 +41,7 @@ impl Writer<'_, '_> {
             _ if value.ty == ty => value,
             true => self.pure(Op::Bitcast, ty, &[value.id]),
             false => {
-                self.unsupported("keeping a 'vk::SpirvType' in memory, or converting one,", ty)
+                self.unsupported("keeping a 'vk::SpirvType' in a buffer, or converting one,", ty)
             }
         }
     }
@@ -89,6 +89,9 @@ impl Writer<'_, '_> {
         let own = self.type_of(value);
         if own.scalar().bits() != component.scalar().bits() {
             return self.get_converted(value, component);
+        }
+        if component.opaque.is_some() {
+            return Val { id: self.get_as(value, component), ty: component };
         }
         let value = self.get_wide(value, component.signed);
         let value = self.narrow(value, own.components());

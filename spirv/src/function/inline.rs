@@ -41,6 +41,10 @@ impl Writer<'_, '_> {
                     words.push(word);
                     continue;
                 }
+                InlineOperand::Type(ty) => {
+                    words.push(self.m.declared_type(ty));
+                    continue;
+                }
                 InlineOperand::Value(ty) => self.m.numeric_type(ty),
                 InlineOperand::Pointer => None,
             };

@@ -8,6 +8,7 @@ use hlslc_frontend::program::{Access, Orientation, ResourceKind};
 use spirv::{Capability, Decoration, MemoryAccess, Op, Scope, StorageClass, Word};
 
 use super::Writer;
+use super::signs::Flavour;
 use crate::builder::{Words, concat};
 use crate::module::{Descriptors, StoredMatrix, Ty, Val, View, is_coherent, member_index};
 
@@ -142,7 +143,8 @@ impl Writer<'_, '_> {
             return known;
         }
         let declared = &self.m.input.source.variables[id];
-        let mut element = self.m.lower(declared.element, false);
+        let Flavour { signed, opaque } = self.flavours[self.function.values.len() + id.index()];
+        let mut element = Ty { opaque, ..self.m.lower(declared.element, signed) };
         if !element.is_int() && self.is_used_atomically(id) {
             element = element.made_of(integer_as_wide_as(element));
         }
@@ -156,7 +158,7 @@ impl Writer<'_, '_> {
             Storage::Constant(bits) => {
                 let elements = bits.chunks(element.components());
                 let ids: Vec<_> =
-                    elements.map(|it| self.m.constant(declared.element, false, it).id).collect();
+                    elements.map(|it| self.m.constant(declared.element, signed, it).id).collect();
                 let table = if declared.count > 1 {
                     self.m.out.constant(Op::ConstantComposite, ty, &ids)
                 } else {

@@ -20,8 +20,10 @@ pub(super) struct Flavour {
     pub opaque: Option<EnumId>,
 }
 
+/// One for each value, and then one for each variable.
 pub(super) fn choose(function: &Function, input: Input) -> Vec<Flavour> {
-    let mut groups = Groups((0..function.values.len()).collect());
+    let count = function.values.len() + input.source.variables.len();
+    let mut groups = Groups((0..count).collect());
     let is_int = |value: Value| Ty::of(function[value].ty).is_int();
     let is_variable =
         |value: Value| !matches!(function[value].kind, Kind::Constant(_) | Kind::Undefined);
@@ -60,17 +62,22 @@ pub(super) fn choose(function: &Function, input: Input) -> Vec<Flavour> {
                 }
                 _ => {}
             },
-            Kind::Load(place) | Kind::Atomic { place, .. } if is_int(value) => {
-                wishes.push((value, is_signed(place, function[value].ty, input)));
-            }
-            &Kind::Store(ref place, stored) if is_int(stored) => {
-                wishes.push((stored, is_signed(place, function[stored].ty, input)));
+            Kind::Load(place) | Kind::Atomic { place, .. } | Kind::Store(place, _) => {
+                let moved =
+                    if let Kind::Store(_, stored) = instruction.kind { stored } else { value };
+                match **place {
+                    _ if !is_int(moved) || !is_variable(moved) => {}
+                    Place::Variable { variable, .. } => {
+                        groups.join(moved.index(), function.values.len() + variable.index());
+                    }
+                    _ => wishes.push((moved, is_signed(place, function[moved].ty, input))),
+                }
             }
             Kind::Texture(call) => wishes.push((value, has_signed_texels(call.texture, input))),
             _ => {}
         }
     }
-    let mut votes = vec![0; function.values.len()];
+    let mut votes = vec![0; count];
     for (value, signed) in wishes {
         votes[groups.root(value.index())] += if signed { 1 } else { -1 };
     }

@@ -38,7 +38,9 @@ impl Lowerer<'_> {
             InlineAction::Instruction { operands, .. } => &operands[..],
             _ => &[],
         };
-        let mut declared = declared.iter().filter(|it| !matches!(it, InlineOperand::Literal(_)));
+        let mut declared = declared
+            .iter()
+            .filter(|it| !matches!(it, InlineOperand::Literal(_) | InlineOperand::Type(_)));
         let operand = |&argument: &ExprId| match declared.next() {
             Some(InlineOperand::Pointer) => self.inline_pointer(argument),
             _ => self.inline_value(argument),

@@ -1,0 +1,106 @@
+//! Vulkan's buffer layouts and its dialect.
+
+use crate::harness::{Shader, Target};
+
+/// The offsets, in words, of `a`, `b`, `c[1]`, `m[1][0]`, `s.x` and `last` in a buffer.
+fn check_offsets(flags: &str, register: &str, expected: [f32; 6]) {
+    let declaration = match register {
+        "b0" => "ConstantBuffer<Block> block : register(b0);",
+        _ => "StructuredBuffer<Block> blocks : register(t1);\n#define block blocks[0]\n",
+    };
+    Shader::with_body(
+        &format!(
+            "struct Inner {{ float x; }};
+             struct Block {{ float a; float3 b; float c[2]; row_major float2x3 m; Inner s; float last; }};
+             {declaration}"
+        ),
+        "Out[0] = block.a; Out[1] = block.b.x; Out[2] = block.c[In[0]];
+         Out[3] = block.m[1][0]; Out[4] = block.s.x; Out[5] = block.last;",
+        &[1],
+        &expected,
+    )
+    .only(Target::Spirv)
+    .flags(flags)
+    .buffer(register, &(0..64u8).map(f32::from).collect::<Vec<_>>())
+    .dispatch(1);
+}
+
+fn run(declarations: &str, body: &str, input: &[i32], expected: &[i32]) {
+    Shader::with_body(declarations, body, input, expected).only(Target::Spirv).dispatch(1);
+}
+
+#[test]
+fn each_rule_set_places_the_members_of_a_constant_buffer() {
+    check_offsets("", "b0", [0.0, 1.0, 8.0, 16.0, 20.0, 24.0]);
+    check_offsets("-fvk-use-gl-layout", "b0", [0.0, 4.0, 12.0, 20.0, 24.0, 28.0]);
+    check_offsets("-fvk-use-dx-layout", "b0", [0.0, 1.0, 8.0, 16.0, 20.0, 21.0]);
+    check_offsets("-fvk-use-scalar-layout", "b0", [0.0, 1.0, 5.0, 9.0, 12.0, 13.0]);
+}
+
+#[test]
+fn each_rule_set_places_the_members_of_a_structured_buffer() {
+    check_offsets("", "t1", [0.0, 1.0, 5.0, 12.0, 16.0, 17.0]);
+    check_offsets("-fvk-use-gl-layout", "t1", [0.0, 4.0, 8.0, 16.0, 20.0, 21.0]);
+    check_offsets("-fvk-use-dx-layout", "t1", [0.0, 1.0, 5.0, 9.0, 12.0, 13.0]);
+}
+
+#[test]
+fn signed_and_unsigned_values_mix_without_changing() {
+    run(
+        "groupshared uint shared_words[2];",
+        "int2 pair = int2(In[0], In[1]);
+         shared_words[In[2]] = pair.x;
+         uint chosen = In[2] ? shared_words[1] : 7u;
+         Out[0] = chosen / 2u; Out[1] = (int)chosen / 2; Out[2] = min(pair.x, pair.y);",
+        &[-8, 3, 1],
+        &[i32::MAX - 3, -4, -8],
+    );
+}
+
+#[test]
+fn a_specialisation_constant_has_its_default() {
+    run("[[vk::constant_id(3)]] const int scale = -6;", "Out[0] = In[0] * scale;", &[7], &[-42]);
+}
+
+#[test]
+fn inline_instructions_take_values_literals_and_references() {
+    run(
+        "[[vk::ext_instruction(/* SClamp */ 45, \"GLSL.std.450\")]] int limit(int x, int low, int high);
+         [[vk::ext_instruction(/* OpCompositeExtract */ 81)]] int part(int2 v, [[vk::ext_literal]] uint at);
+         template <typename T> [[vk::ext_instruction(/* OpStore */ 62)]]
+         void put([[vk::ext_reference]] T place, T value);",
+        "int local = 0;
+         put(local, limit(In[0], -2, 5));
+         put(Out[1], part(int2(In[0], In[1]), 1));
+         Out[0] = local;",
+        &[9, 4],
+        &[5, 4],
+    );
+}
+
+#[test]
+fn an_opaque_type_passes_through_variables_and_branches() {
+    run(
+        "using Pair = vk::SpirvOpaqueType</* OpTypeStruct */ 30, int, int>;
+         [[vk::ext_instruction(/* OpCompositeConstruct */ 80)]] Pair make(int a, int b);
+         [[vk::ext_instruction(/* OpCompositeExtract */ 81)]] int part(Pair p, [[vk::ext_literal]] uint at);",
+        "Pair pairs[2] = { make(1, 2), make(3, 4) };
+         Pair chosen = pairs[In[0]];
+         [branch] if (In[1]) chosen = make(5, 6);
+         Out[0] = part(chosen, 1);",
+        &[1, 0],
+        &[4],
+    );
+}
+
+#[test]
+fn a_built_in_input_is_read_by_its_number() {
+    Shader::with_body(
+        "[[vk::ext_builtin_input(/* NumWorkgroups */ 24)]] static const uint3 groups;",
+        "Out[0] = groups.x + In[0];",
+        &[10],
+        &[13],
+    )
+    .only(Target::Spirv)
+    .dispatch(3);
+}
