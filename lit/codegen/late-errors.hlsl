@@ -1,0 +1,33 @@
+// Mistakes that show only after optimisation still have their line.
+// RUN: split-file %s %t
+// RUN: %hlslc -T ps_6_0 -verify %t/unroll.hlsl
+// RUN: %hlslc -T ps_6_0 -verify %t/resources.hlsl
+// RUN: %hlslc -T ps_6_0 -verify %t/evaluate.hlsl
+
+//--- unroll.hlsl
+float main(uint n : N) : SV_Target {
+    float sum = 0;
+    [unroll] for (uint i = 0; i < n; ++i) // expected-error {{cannot unroll this loop}}
+        sum += sin(i);
+    return sum;
+}
+
+//--- resources.hlsl
+Buffer<float> near; // expected-note {{it may be 'near'}}
+Buffer<float> far;  // expected-note {{it may be 'far'}}
+
+float first(Buffer<float> from) {
+    return from[0]; // expected-error {{this must be one resource}}
+}
+
+float main(uint n : N) : SV_Target {
+    Buffer<float> chosen = near;
+    if (n > 0)
+        chosen = far;
+    return first(chosen);
+}
+
+//--- evaluate.hlsl
+float main(float x : X) : SV_Target {
+    return EvaluateAttributeCentroid(x * 2); // expected-error {{only on an unchanged input}}
+}
