@@ -8,6 +8,7 @@
 mod builder;
 mod metadata;
 mod module;
+mod passes;
 mod types;
 mod values;
 
@@ -16,6 +17,7 @@ pub use llvm_sys::LLVMRealPredicate as FloatPredicate;
 pub use llvm_sys::{LLVMIntPredicate as IntPredicate, LLVMOpcode as Opcode};
 pub use metadata::Metadata;
 pub use module::{Linkage, Module};
+pub use passes::{Pass, PassRunner};
 pub use types::{Type, TypeKind};
 pub use values::{Block, Value};
 

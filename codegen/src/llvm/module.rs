@@ -5,10 +5,8 @@ use std::iter::successors;
 
 use llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
 use llvm_sys::core::*;
-use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
 use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
 use llvm_sys::target::{LLVMABISizeOfType, LLVMGetModuleDataLayout, LLVMOffsetOfElement};
-use llvm_sys::transforms::pass_builder::*;
 
 use super::{Builder, Type, Value, c_string, raw, take_message};
 use crate::view::Scalar;
@@ -131,25 +129,6 @@ impl Module {
     pub fn functions(&self) -> impl Iterator<Item = Value> {
         let first = Value::new(unsafe { LLVMGetFirstFunction(self.module) });
         successors(first, |function| Value::new(unsafe { LLVMGetNextFunction(function.0) }))
-    }
-
-    /// Runs a pipeline written as for `opt -passes`.
-    ///
-    /// # Panics
-    /// If the pipeline is misspelt.
-    pub fn run_passes(&self, pipeline: &str) {
-        unsafe {
-            let options = LLVMCreatePassBuilderOptions();
-            let machine = std::ptr::null_mut();
-            let error = LLVMRunPasses(self.module, c_string(pipeline).as_ptr(), machine, options);
-            LLVMDisposePassBuilderOptions(options);
-            if !error.is_null() {
-                let message = LLVMGetErrorMessage(error);
-                let text = CStr::from_ptr(message).to_string_lossy().into_owned();
-                LLVMDisposeErrorMessage(message);
-                panic!("{text}");
-            }
-        }
     }
 
     pub fn verify(&self) -> Result<(), String> {

@@ -288,6 +288,15 @@ impl Value {
         unsafe { LLVMSetGlobalConstant(self.0, 1) }
     }
 
+    pub fn has_body(self) -> bool {
+        self.blocks().next().is_some()
+    }
+
+    /// Of a function that nothing uses. The handle must not be used again.
+    pub fn delete(self) {
+        unsafe { LLVMDeleteFunction(self.0) }
+    }
+
     pub fn parameter(self, index: u32) -> Value {
         Value(unsafe { LLVMGetParam(self.0, index) })
     }

@@ -151,7 +151,6 @@ impl Lowerer<'_> {
         (!dynamic.is_empty()).then(|| {
             let function =
                 ir.module.add_function("hlsl.initialize.globals", ty, Linkage::LLVMInternalLinkage);
-            function.add_attribute("alwaysinline", 0);
             self.define(function, |this| {
                 dynamic.into_iter().for_each(|(id, _)| this.initialize(id));
                 ir.builder.ret(None);

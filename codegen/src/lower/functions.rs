@@ -126,13 +126,7 @@ impl Lowerer<'_> {
         let parameters: Vec<llvm::Type> = types.into_iter().zip(passing).map(parameter).collect();
         let ty = self.result_type(function.result).function(&parameters);
 
-        let lowered = self.ir.module.add_function(
-            &self.names[function.name],
-            ty,
-            Linkage::LLVMInternalLinkage,
-        );
-        lowered.add_attribute("alwaysinline", 0);
-        lowered
+        self.ir.module.add_function(&self.names[function.name], ty, Linkage::LLVMInternalLinkage)
     }
 
     fn bind_parameters(&mut self, function: &Function, lowered: Value, passing: &[Passing]) {

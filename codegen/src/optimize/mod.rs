@@ -13,45 +13,46 @@ use hlslc_frontend::Diagnostics;
 
 use crate::Target;
 use crate::emit::{Callee, Emitter};
-use crate::llvm::Value;
+use crate::llvm::Pass::{self, *};
+use crate::llvm::{Opcode, PassRunner, Value};
 
 /// Run on each function before it is inlined, so that every copy is small.
-const SIMPLIFY: &str = "sroa,early-cse,simplifycfg";
+const SIMPLIFY: &[Pass] = &[Sroa, EarlyCse, SimplifyCfg];
 
-/// Run whenever a pass of ours has made something constant.
-const FOLD: &str = "simplifycfg,sroa,early-cse,instsimplify,simplifycfg";
+/// Run whenever inlining or a pass of ours may have made something constant.
+const FOLD: &[Pass] = &[SimplifyCfg, Sroa, EarlyCse, InstSimplify, SimplifyCfg];
 
-/// The last `simplifycfg` must leave `[branch]`es alone, which are no longer pinned.
-const FINISH: &str = "adce,simplifycfg<no-speculate-blocks;bonus-inst-threshold=0>";
+/// By now a `[branch]` is no longer pinned, so nothing may be flattened.
+const FINISH: &[Pass] = &[Adce, TidyCfg];
 
 /// The most times that unrolling one loop may show how to unroll another.
 const UNROLL_ROUNDS: u32 = 32;
 
-pub fn optimize(
-    ir: &Emitter,
-    entry_points: &[Value],
-    target: &Target,
-    diagnostics: &mut Diagnostics,
-) {
-    let run = |passes: &str| ir.module.run_passes(&format!("function({passes})"));
+pub fn optimize(ir: &Emitter, wrappers: &[Value], target: &Target, diagnostics: &mut Diagnostics) {
+    let runner = PassRunner::default();
+    let run = |passes| wrappers.iter().for_each(|&wrapper| runner.run(wrapper, passes));
 
     // Nothing may be simplified until it is known what feeds a `precise` value.
     let has_precise = precise::suspend_fast_math(ir);
-    let early = if has_precise { "sroa" } else { SIMPLIFY };
-    ir.module.run_passes(&format!("function({early}),always-inline"));
-    statics::localize(ir, entry_points);
+    let is_callee = |function: &Value| function.has_body() && !wrappers.contains(function);
+    let callees: Vec<_> = ir.module.functions().filter(is_callee).collect();
+    for &callee in &callees {
+        runner.run(callee, if has_precise { &[Sroa] } else { SIMPLIFY });
+    }
+    wrappers.iter().copied().for_each(inline_calls);
+    remove_unused(callees);
+    statics::localize(ir, wrappers);
     if has_precise {
-        run("sroa");
+        run(&[Sroa]);
         precise::restore_fast_math(ir);
     }
     run(FOLD);
 
-    let functions: Vec<_> = ir.module.functions().filter(|f| f.blocks().next().is_some()).collect();
     for _ in 0..UNROLL_ROUNDS {
         let mut changed = settle_divisions(ir);
-        for &function in &functions {
-            changed |= unroll::unroll_loops(ir, function);
-            changed |= split::split_structs(ir, function);
+        for &wrapper in wrappers {
+            changed |= unroll::unroll_loops(ir, wrapper);
+            changed |= split::split_structs(ir, wrapper);
         }
         if !changed {
             break;
@@ -59,10 +60,38 @@ pub fn optimize(
         run(FOLD);
     }
     if target.must_unroll {
-        functions.iter().for_each(|&function| unroll::report_failures(ir, function, diagnostics));
+        wrappers.iter().for_each(|&wrapper| unroll::report_failures(ir, wrapper, diagnostics));
     }
     ir.calls(|callee| callee == Callee::Pin).into_iter().for_each(Value::erase);
     run(FINISH);
+}
+
+/// Inlines from the top down, so that constant arguments prune each copy as it is made.
+fn inline_calls(wrapper: Value) {
+    loop {
+        let is_call = |instruction: &Value| {
+            instruction.is(Opcode::LLVMCall) && instruction.callee().has_body()
+        };
+        let calls: Vec<_> = wrapper.instructions().filter(is_call).collect();
+        if calls.is_empty() {
+            return;
+        }
+        // Each splits its block, which costs as much as what follows it there.
+        calls.into_iter().rev().for_each(Value::inline);
+    }
+}
+
+/// What stays is what a library lists as a constructor or destructor.
+fn remove_unused(mut functions: Vec<Value>) {
+    loop {
+        let before = functions.len();
+        functions
+            .extract_if(.., |function| function.users().next().is_none())
+            .for_each(Value::delete);
+        if functions.len() == before {
+            return;
+        }
+    }
 }
 
 /// Hands to LLVM the divisions whose divisors have become safe constants.

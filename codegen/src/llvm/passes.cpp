@@ -1,0 +1,76 @@
+// The few LLVM passes that the optimiser runs.
+//
+// LLVM's C API reaches passes only through a registry of all of them. Linking that makes the
+// program four times larger, and its static constructors triple the time to start.
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/PassInstrumentation.h>
+#include <llvm/IR/PassManager.h>
+#include <llvm/Transforms/Scalar/ADCE.h>
+#include <llvm/Transforms/Scalar/EarlyCSE.h>
+#include <llvm/Transforms/Scalar/InstSimplifyPass.h>
+#include <llvm/Transforms/Scalar/SROA.h>
+#include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+using namespace llvm;
+
+namespace {
+
+// As in passes.rs.
+enum class PassName : uint8_t { Sroa, EarlyCse, InstSimplify, SimplifyCfg, TidyCfg, Adce };
+
+PreservedAnalyses run(PassName pass, Function &function, FunctionAnalysisManager &analyses) {
+  switch (pass) {
+  case PassName::Sroa:
+    return SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
+  case PassName::EarlyCse:
+    return EarlyCSEPass().run(function, analyses);
+  case PassName::InstSimplify:
+    return InstSimplifyPass().run(function, analyses);
+  case PassName::SimplifyCfg:
+    return SimplifyCFGPass().run(function, analyses);
+  case PassName::TidyCfg:
+    return SimplifyCFGPass(SimplifyCFGOptions().speculateBlocks(false).bonusInstThreshold(0))
+        .run(function, analyses);
+  case PassName::Adce:
+    return ADCEPass().run(function, analyses);
+  }
+  return PreservedAnalyses::all();
+}
+
+} // namespace
+
+extern "C" {
+
+FunctionAnalysisManager *hlslc_create_analyses() {
+  auto *analyses = new FunctionAnalysisManager;
+  analyses->registerPass([] { return AssumptionAnalysis(); });
+  analyses->registerPass([] { return DominatorTreeAnalysis(); });
+  analyses->registerPass([] { return PassInstrumentationAnalysis(); });
+  analyses->registerPass([] { return PostDominatorTreeAnalysis(); });
+  analyses->registerPass([] { return TargetIRAnalysis(); });
+  analyses->registerPass([] { return TargetLibraryAnalysis(); });
+  return analyses;
+}
+
+void hlslc_dispose_analyses(FunctionAnalysisManager *analyses) { delete analyses; }
+
+void hlslc_run_passes(FunctionAnalysisManager *analyses, Function *function,
+                      const PassName *passes, size_t count) {
+  for (PassName pass : ArrayRef(passes, count))
+    analyses->invalidate(*function, run(pass, *function, *analyses));
+  // The caller may change the function before the next run.
+  analyses->clear();
+}
+
+void hlslc_inline_call(CallBase *call) {
+  InlineFunctionInfo info;
+  InlineFunction(*call, info, /*MergeAttributes=*/false, /*CalleeAAR=*/nullptr,
+                 /*InsertLifetime=*/false);
+}
+}
