@@ -5,7 +5,7 @@ fail() {
     exit 1
 }
 
-# The packages that building needs. The last four are what LLVM's static libraries link to.
+# The packages that building needs.
 build_packages=(g++ llvm-22-dev libpolly-22-dev libzstd-dev zlib1g-dev libxml2-dev)
 
 # Installs those of the named packages that are missing, or says which they are.
