@@ -8,6 +8,7 @@ mod builder;
 mod container;
 mod finish;
 mod ir;
+mod linkage;
 mod listing;
 mod lower;
 mod metadata;
@@ -17,13 +18,13 @@ mod shader;
 
 use hlslc_codegen::view;
 use hlslc_frontend::layout::Layout;
-use hlslc_frontend::options::{Denormals, Stage};
 use hlslc_frontend::program::Program;
 use hlslc_frontend::{Diagnostics, Interner, Options, Span};
 
-use ir::{Attribute, Module, TypeId};
-use metadata::{Audience, Describer};
-use shader::{Shader, Usage};
+use ir::Module;
+use linkage::Linkage;
+use metadata::{Audience, HostTypes};
+use shader::{Function, Needs, Shader, Usage};
 
 pub struct Output {
     pub container: Vec<u8>,
@@ -31,7 +32,16 @@ pub struct Output {
     pub disassembly: Option<String>,
 }
 
-/// Compiles a shader. Registers are assigned here, since scalar code shows best what is unused.
+#[derive(Clone, Copy)]
+struct Input<'a> {
+    optimized: &'a view::Module,
+    program: &'a Program,
+    names: &'a Interner,
+    options: &'a Options,
+}
+
+/// Compiles a shader or library. Registers are assigned here, since scalar code shows best what
+/// is unused.
 pub fn emit(
     optimized: &view::Module,
     program: &Program,
@@ -41,53 +51,52 @@ pub fn emit(
     disassemble: bool,
     diagnostics: &mut Diagnostics,
 ) -> Option<Output> {
-    if let Err(message) = check_options(options) {
-        diagnostics.error(Span::NONE, message);
-        return None;
-    }
+    check_options(options).map_err(|message| diagnostics.error(Span::NONE, message)).ok()?;
+    let input = Input { optimized, program, names, options };
     let mut module = Module { native_16bit: options.native_16bit, ..Module::default() };
-    let entry = &program.entry_points[0];
-    let span = program.functions[entry.function].span;
-    let source = lower::Source { module: optimized, index: 0, entry, span, layout, options };
-    let (body, constants_read) = lower::lower(&mut module, source, diagnostics);
+    let linkage = Linkage::declare(&mut module, input, layout);
+    let (mut bodies, constants_read) =
+        lower::lower(&mut module, input, layout, &linkage, diagnostics);
     succeeded(diagnostics)?;
-    let mut body = optimize::optimize(&mut module, body);
 
-    let usage = Usage::of(&module, &body);
-    layout.bind(&|resource| usage.resources.contains_key(&resource), options, diagnostics);
+    let describe = |index: usize| Function {
+        role: optimized.functions[index].role,
+        prototype: &linkage.defined[index],
+        usage: Usage::of(&module, &bodies[index]),
+        needs: Needs::NOTHING,
+    };
+    let functions: Vec<_> = (0..bodies.len()).map(describe).collect();
+    let is_used = |id| functions.iter().any(|function| function.usage.resources.contains_key(&id));
+    layout.bind(&is_used, options, diagnostics);
     succeeded(diagnostics)?;
-    let shader = Shader::new((program, layout, names, options), &module, &body, &usage);
+    let shader = Shader::new(input, layout, &module, functions, &bodies);
     shader.check(diagnostics);
     succeeded(diagnostics)?;
 
-    let ty = module.types.function(TypeId::VOID, [].into());
-    let function = module.add_function(shader.name().into(), ty, entry_attributes(&shader));
-    finish::finish(&mut module, &mut body, &shader);
-    let describer = Describer::new(&mut module, &shader, function, &constants_read);
+    let host_types = HostTypes::new(&mut module, &shader, &constants_read);
+    finish::finish(&mut module, &mut bodies, &shader, &host_types);
     let reflection = (!options.container.strip_reflection).then(|| {
-        describer.describe(&mut module, Audience::Reflection);
+        metadata::describe(&mut module, &shader, &host_types, Audience::Reflection);
         bitcode::write(&module)
     });
-    module.functions[function].body = Some(body);
-    describer.describe(&mut module, Audience::Driver);
-    Some(Output {
-        container: container::of_shader(&shader, &bitcode::write(&module), reflection.as_deref()),
-        disassembly: disassemble
-            .then(|| format!("{}{}", listing::summary(&shader), print::print(&module))),
-    })
+    for (prototype, body) in linkage.defined.iter().zip(bodies) {
+        module.functions[prototype.id].body = Some(body);
+    }
+    metadata::describe(&mut module, &shader, &host_types, Audience::Driver);
+    let container = container::build(&shader, &module, reflection.as_deref(), diagnostics);
+    let disassembly =
+        disassemble.then(|| format!("{}{}", listing::summary(&shader), print::print(&module)));
+    succeeded(diagnostics).map(|()| Output { container, disassembly })
 }
-
-pub use container::of_root_signature as emit_root_signature;
 
 fn succeeded(diagnostics: &Diagnostics) -> Option<()> {
     (!diagnostics.has_errors()).then_some(())
 }
 
 fn check_options(options: &Options) -> Result<(), String> {
-    const OLDEST_VALIDATOR: u32 = 7;
+    const OLDEST_VALIDATOR: u32 = 8;
     let model = u32::from(options.shader_model.0);
     match options.container.validator_minor {
-        _ if options.stage == Stage::Library => Err("DXIL libraries are not supported".into()),
         Some(minor) if minor < OLDEST_VALIDATOR => {
             Err(format!("validator versions before 1.{OLDEST_VALIDATOR} are not supported"))
         }
@@ -96,15 +105,4 @@ fn check_options(options: &Options) -> Result<(), String> {
         }
         _ => Ok(()),
     }
-}
-
-fn entry_attributes(shader: &Shader) -> Vec<Attribute> {
-    let denormals = match shader.options.denormals {
-        Denormals::Any => None,
-        Denormals::Preserve => Some("preserve"),
-        Denormals::FlushToZero => Some("ftz"),
-    };
-    let denormals = denormals.map(|mode| Attribute::Text("fp32-denorm-mode", mode));
-    let helpers = Attribute::Text("waveops-include-helper-lanes", "");
-    denormals.into_iter().chain(shader.entry.waves_include_helpers.then_some(helpers)).collect()
 }

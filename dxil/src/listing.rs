@@ -12,8 +12,11 @@ pub fn summary<'a>(shader: &'a Shader) -> impl Display + 'a {
             let names: Vec<_> = shader.flags.iter_names().map(|(name, _)| name).collect();
             writeln!(f, "; Flags: {}\n;", names.join(" | "))?;
         }
-        signature(f, "Input", &shader.inputs)?;
-        signature(f, "Output", &shader.outputs)?;
+        for entry in &shader.entries {
+            signature(f, "Input", &entry.inputs)?;
+            signature(f, "Output", &entry.outputs)?;
+            signature(f, "Patch or primitive", &entry.shared)?;
+        }
         bindings(f, shader)?;
         for resource in &shader.resources {
             if let Some(contents) = resource.contents {
@@ -56,13 +59,14 @@ fn signature(f: &mut Formatter, title: &str, Signature(elements): &Signature) ->
 }
 
 fn bindings(f: &mut Formatter, shader: &Shader) -> Result {
-    let mut bound = shader.resources.iter().filter(|r| r.binding.is_some()).peekable();
+    let mut bound = shader.resources.iter().filter(|r| !r.is_from_heap()).peekable();
     if bound.peek().is_none() {
         return Ok(());
     }
     writeln!(f, "; {:<28} Register  Space  Count", "Resource bindings:")?;
     for resource in bound {
-        let [space, first, _] = resource.range();
+        let [space, first, _] =
+            resource.range().map(|n| if n == u32::MAX { "?".into() } else { n.to_string() });
         let register = format!("{}{first}", resource.ty.class().letter());
         let count = resource.count().map_or("unbounded".into(), |count| count.to_string());
         writeln!(f, ";   {:<26} {register:>8}  {space:>5}  {count:>5}", resource.name)?;

@@ -33,7 +33,7 @@ impl<'a> Locals<'a> {
     fn new(body: &'a Body) -> Self {
         let mut instructions = vec![0; body.instructions.len()];
         let mut blocks = vec![0; body.blocks.len()];
-        let mut next = 0;
+        let mut next = body.parameters.len() as u32;
         for &block in &body.order {
             blocks[block.index()] = next;
             next += 1;
@@ -249,6 +249,7 @@ impl Printer<'_> {
         let bare = |value: Value| {
             from_fn(move |f| match value {
                 Value::Instruction(id) => write!(f, "%{}", locals.instructions[id.index()]),
+                Value::Argument(position) => write!(f, "%{position}"),
                 Value::Block(id) => write!(f, "%{}", locals.blocks[id.index()]),
                 _ => self.constant(value).fmt(f),
             })
@@ -309,6 +310,7 @@ impl Printer<'_> {
             }
             Opcode::Return if operands.is_empty() => f.write_str("ret void"),
             Opcode::Return => write!(f, "ret {all}"),
+            Opcode::Unreachable => f.write_str("unreachable"),
         }
     }
 
@@ -357,7 +359,7 @@ impl Printer<'_> {
             Value::Constant(id) => &module.constants[id],
             Value::Global(id) => return write!(f, "@{}", identifier(&module.globals[id].name)),
             Value::Function(id) => return write!(f, "@{}", identifier(&module.functions[id].name)),
-            Value::Instruction(_) | Value::Block(_) => unreachable!("{value:?} is local"),
+            _ => unreachable!("{value:?} is local"),
         };
         let operands = list(constant.kind.operands().iter().map(|&v| self.typed_constant(v)));
         match &constant.kind {
@@ -370,6 +372,9 @@ impl Printer<'_> {
                 write!(f, "[{}]", list(elements.iter().map(element)))
             }
             ConstantKind::Aggregate(_) => write!(f, "{{ {operands} }}"),
+            ConstantKind::Bitcast(_) => {
+                write!(f, "bitcast ({operands} to {})", self.ty(constant.ty))
+            }
             ConstantKind::ElementPointer(path) => {
                 let pointee = module.types.inner(module.type_of_constant(path[0]));
                 write!(f, "getelementptr inbounds ({}, {operands})", self.ty(pointee))

@@ -52,6 +52,7 @@ pub mod constant {
     pub const INTEGER: u32 = 4;
     pub const FLOAT: u32 = 6;
     pub const AGGREGATE: u32 = 7;
+    pub const CAST: u32 = 11;
     pub const INBOUNDS_ELEMENT_POINTER: u32 = 20;
     pub const DATA: u32 = 22;
 }
@@ -74,6 +75,7 @@ pub mod function {
     pub const RETURN: u32 = 10;
     pub const BRANCH: u32 = 11;
     pub const SWITCH: u32 = 12;
+    pub const UNREACHABLE: u32 = 15;
     pub const PHI: u32 = 16;
     pub const ALLOCA: u32 = 19;
     pub const LOAD: u32 = 20;

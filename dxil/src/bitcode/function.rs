@@ -43,7 +43,7 @@ struct Encoder<'a, 'module> {
 
 impl<'a, 'module> Encoder<'a, 'module> {
     fn new(writer: &'a mut Writer<'module>, body: &'a Body) -> Self {
-        let next = writer.numbers.value_count();
+        let next = writer.numbers.value_count() + body.parameters.len() as u64;
         let mut instruction_numbers = vec![0; body.instructions.len()];
         let values = body.in_order().filter(|(_, instruction)| instruction.ty != TypeId::VOID);
         for (number, (id, _)) in (next as u32..).zip(values) {
@@ -59,6 +59,7 @@ impl<'a, 'module> Encoder<'a, 'module> {
     fn absolute(&self, value: Value) -> u64 {
         match value {
             Value::Instruction(id) => self.instruction_numbers[id.index()].into(),
+            Value::Argument(position) => self.writer.numbers.value_count() + u64::from(position),
             Value::Block(id) => self.block_numbers[id.index()].into(),
             _ => self.writer.numbers.value(value),
         }
@@ -174,6 +175,7 @@ impl<'a, 'module> Encoder<'a, 'module> {
                 self.relative(operands);
                 RETURN
             }
+            Opcode::Unreachable => UNREACHABLE,
             Opcode::Dx { .. } | Opcode::Handle { .. } => unreachable!("these have become calls"),
         }
     }

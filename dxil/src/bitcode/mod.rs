@@ -84,6 +84,7 @@ impl Writer<'_> {
                 for attribute in *set {
                     match attribute {
                         Attribute::NoDuplicate => fields.extend([0, 12]),
+                        Attribute::NoReturn => fields.extend([0, 17]),
                         Attribute::NoUnwind => fields.extend([0, 18]),
                         Attribute::ReadNone => fields.extend([0, 20]),
                         Attribute::ReadOnly => fields.extend([0, 21]),
@@ -175,6 +176,10 @@ impl Writer<'_> {
                 ConstantKind::Aggregate(fields) => {
                     let fields: Vec<_> = fields.iter().map(|&f| numbers.value(f)).collect();
                     self.stream.record(AGGREGATE, &fields);
+                }
+                ConstantKind::Bitcast(global) => {
+                    let [ty, global] = self.typed_value(*global);
+                    self.stream.record(CAST, &[ir::CastOp::Bitcast.code(), ty, global]);
                 }
                 ConstantKind::ElementPointer(operands) => {
                     let pointee = module.types.inner(module.type_of_constant(operands[0]));

@@ -136,7 +136,7 @@ impl<'a> Numbering<'a> {
             Value::Global(id) => self.globals.place(id.index()),
             Value::Function(id) => globals + id.index() as u64,
             Value::Constant(id) => globals + functions + self.constants.place(id.index()),
-            Value::Instruction(_) | Value::Block(_) => unreachable!("{value:?} is local"),
+            _ => unreachable!("{value:?} is local"),
         }
     }
 

@@ -3,11 +3,15 @@
 mod digest;
 mod pipeline_state;
 mod root_signature;
+mod runtime_data;
 mod signature;
 
+use hlslc_frontend::Diagnostics;
 use hlslc_frontend::root_signature::RootSignature;
 use md5::{Digest, Md5};
 
+use crate::bitcode;
+use crate::ir::Module;
 use crate::shader::Shader;
 
 type Part = (&'static [u8; 4], Bytes);
@@ -47,18 +51,30 @@ impl Bytes {
     }
 }
 
-/// A shader's container, given its bitcode and that of its module for reflection.
-pub fn of_shader(shader: &Shader, bitcode: &[u8], reflection: Option<&[u8]>) -> Vec<u8> {
+/// A module's container, given the bitcode of its counterpart for reflection.
+pub fn build(
+    shader: &Shader,
+    module: &Module,
+    reflection: Option<&[u8]>,
+    diagnostics: &mut Diagnostics,
+) -> Vec<u8> {
     let options = &shader.options.container;
-    let mut parts: Vec<Part> = vec![
-        (b"SFI0", Bytes(shader.flags.features().to_le_bytes().into())),
-        (b"ISG1", signature::part(&shader.inputs)),
-        (b"OSG1", signature::part(&shader.outputs)),
-        (b"PSV0", pipeline_state::part(shader)),
-    ];
-    let root_signature = shader.layout.entry_points[0].root_signature.as_ref();
-    let root_signature = root_signature.filter(|_| !options.strip_root_signature);
-    parts.extend(root_signature.map(|signature| (b"RTS0", root_signature::part(signature))));
+    let bitcode = &bitcode::write(module);
+    let mut parts: Vec<Part> = vec![(b"SFI0", Bytes(shader.flags.features().to_le_bytes().into()))];
+    if shader.is_library() {
+        parts.push((b"RDAT", runtime_data::part(shader, module, diagnostics)));
+    } else {
+        let entry = &shader.entries[0];
+        parts.push((b"ISG1", signature::part(&entry.inputs, entry)));
+        parts.push((b"OSG1", signature::part(&entry.outputs, entry)));
+        parts.extend(
+            (!entry.shared.0.is_empty()).then(|| (b"PSG1", signature::part(&entry.shared, entry))),
+        );
+        parts.push((b"PSV0", pipeline_state::part(shader, entry)));
+        let root_signature =
+            entry.layout.root_signature.as_ref().filter(|_| !options.strip_root_signature);
+        parts.extend(root_signature.map(|signature| (b"RTS0", root_signature::part(signature))));
+    }
     parts.extend(reflection.map(|bitcode| (b"STAT", program(shader, bitcode))));
     let mut hash = Bytes::of_words([0]);
     hash.bytes(&Md5::digest(bitcode));
@@ -66,9 +82,8 @@ pub fn of_shader(shader: &Shader, bitcode: &[u8], reflection: Option<&[u8]>) -> 
     assemble(&parts, !options.skip_validation)
 }
 
-/// A container that holds a root signature alone.
-pub fn of_root_signature(signature: &RootSignature) -> Vec<u8> {
-    assemble(&[(b"RTS0", root_signature::part(signature))], true)
+pub fn serialize_root_signature(signature: &RootSignature) -> Vec<u8> {
+    root_signature::part(signature).0
 }
 
 fn program(shader: &Shader, bitcode: &[u8]) -> Bytes {
@@ -77,7 +92,7 @@ fn program(shader: &Shader, bitcode: &[u8]) -> Bytes {
     let model = u32::from(shader.options.shader_model.0);
     let size = bitcode.len() as u32;
     let mut part = Bytes::of_words([
-        (shader.entry.stage as u32) << 16 | 6 << 4 | model,
+        (shader.options.stage as u32) << 16 | 6 << 4 | model,
         HEADER_WORDS + size / 4,
         u32::from_le_bytes(*b"DXIL"),
         1 << 8 | model,

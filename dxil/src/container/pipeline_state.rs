@@ -5,24 +5,22 @@ use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{RegisterClass, ResourceKind};
 
 use super::Bytes;
-use crate::shader::{Element, Flags, Resource, Shader};
+use crate::shader::{Element, Entry, Resource, Shader};
 
 const RESOURCE_SIZE: u32 = 24;
 const ELEMENT_SIZE: u32 = 16;
 
-pub fn part(shader: &Shader) -> Bytes {
-    use RegisterClass::*;
+pub fn part(shader: &Shader, entry: &Entry) -> Bytes {
     let mut tables = Tables { strings: Bytes(vec![0]), indices: Vec::new() };
     let mut elements = Bytes::default();
-    for element in shader.inputs.0.iter().chain(&shader.outputs.0) {
+    for element in entry.inputs.0.iter().chain(&entry.outputs.0).chain(&entry.shared.0) {
         tables.element(element, &mut elements);
     }
-    let info = runtime_info(shader, &mut tables.strings);
+    let info = runtime_info(shader, entry, &mut tables.strings);
     let mut part = Bytes::of_words([info.len()]);
     part.bytes(&info.0);
 
-    let classes = [ConstantBuffer, Sampler, ShaderResource, UnorderedAccess];
-    let resources: Vec<_> = classes.into_iter().flat_map(|class| shader.bound(class)).collect();
+    let resources: Vec<_> = shader.bindings().collect();
     part.words([resources.len() as u32]);
     part.words((!resources.is_empty()).then_some(RESOURCE_SIZE));
     part.words(resources.into_iter().flat_map(binding));
@@ -34,38 +32,68 @@ pub fn part(shader: &Shader) -> Bytes {
     part.words((elements.len() > 0).then_some(ELEMENT_SIZE));
     part.bytes(&elements.0);
 
-    if shader.flags.contains(Flags::VIEW_ID) {
-        part.words(shader.dependencies.on_view_id());
+    let dependencies = &entry.dependencies;
+    let has_shared_outputs = matches!(entry.stage, Stage::Hull | Stage::Mesh);
+    let outputs =
+        || dependencies.streams.iter().chain(has_shared_outputs.then_some(&dependencies.shared));
+    part.words(outputs().filter(|_| entry.uses_view_id).flat_map(|outputs| outputs.on_view_id()));
+    part.words(outputs().flat_map(|outputs| outputs.on_inputs(entry.inputs.register_count(0) * 4)));
+    if entry.stage == Stage::Domain {
+        part.words(dependencies.streams[0].on_patch_constants(entry.shared.register_count(0) * 4));
     }
-    let inputs = 0..shader.inputs.register_count() * 4;
-    part.words(inputs.flat_map(|input| shader.dependencies.on_input(input)));
     part
 }
 
-fn runtime_info(shader: &Shader, strings: &mut Bytes) -> Bytes {
-    let Shader { entry, inputs, outputs, .. } = shader;
-    let mut of_stage = [0; 16];
+/// The first four words, whose meaning depends on the stage.
+fn stage_info(entry: &Entry) -> [u32; 4] {
+    let Entry { inputs, outputs, layout, .. } = entry;
+    let has_position = outputs.has(SystemValue::Position).into();
+    let [points_in, points_out] = entry.control_points();
     match entry.stage {
-        Stage::Vertex => of_stage[0] = outputs.has(SystemValue::Position).into(),
+        Stage::Vertex => [has_position, 0, 0, 0],
+        Stage::Hull => [points_in, points_out, entry.domain(), entry.output_topology()],
+        Stage::Domain => [points_in, has_position, entry.domain(), 0],
+        Stage::Geometry => [
+            entry.input_primitive(),
+            entry.stream_topology(),
+            entry.stream_mask().max(1),
+            has_position,
+        ],
         Stage::Pixel => {
             use Interpolation::{LinearSample, NoPerspectiveSample};
             let is_depth = |e: &Element| e.system_value.is_some_and(SystemValue::is_depth);
             let is_sampled =
                 |e: &Element| matches!(e.interpolation, LinearSample | NoPerspectiveSample);
-            of_stage[0] = outputs.0.iter().any(is_depth).into();
-            of_stage[1] =
-                (inputs.0.iter().any(is_sampled) || inputs.has(SystemValue::SampleIndex)).into();
+            let runs_per_sample =
+                inputs.0.iter().any(is_sampled) || inputs.has(SystemValue::SampleIndex);
+            [u32::from(outputs.0.iter().any(is_depth)) | u32::from(runs_per_sample) << 8, 0, 0, 0]
         }
-        _ => {}
+        Stage::Mesh => {
+            let counts = layout.output_vertices | layout.output_primitives << 16;
+            [entry.group_shared_bytes, 0, entry.payload_size, counts]
+        }
+        Stage::Amplification => [entry.payload_size, 0, 0, 0],
+        _ => [0; 4],
     }
-    let mut info = Bytes(of_stage.into());
+}
+
+fn runtime_info(shader: &Shader, entry: &Entry, strings: &mut Bytes) -> Bytes {
+    let Entry { inputs, outputs, shared, .. } = entry;
+    let mut info = Bytes::of_words(stage_info(entry));
     info.words(entry.wave_size.map_or([0, u32::MAX], |size| [size.min, size.max.max(size.min)]));
-    info.bytes(&[entry.stage as u8, shader.flags.contains(Flags::VIEW_ID).into(), 0, 0]);
-    info.bytes(&[inputs.0.len() as u8, outputs.0.len() as u8, 0, inputs.register_count() as u8]);
-    info.bytes(&[outputs.register_count() as u8, 0, 0, 0]);
+    info.bytes(&[entry.stage as u8, entry.uses_view_id.into()]);
+    let of_stage = match entry.stage {
+        Stage::Geometry => entry.attributes.max_vertex_count.unwrap_or(0),
+        Stage::Mesh => shared.register_count(0) | entry.output_topology() << 8,
+        _ => shared.register_count(0),
+    };
+    info.bytes(&(of_stage as u16).to_le_bytes());
+    info.bytes(&[inputs, outputs, shared].map(|signature| signature.0.len() as u8));
+    info.bytes(&[inputs.register_count(0) as u8]);
+    info.bytes(&[0, 1, 2, 3].map(|stream| outputs.register_count(stream) as u8));
     info.words(entry.thread_group.unwrap_or_default());
-    info.words((shader.validator() >= 8).then(|| strings.string(shader.name())));
-    info.words((shader.validator() >= 10).then_some(shader.group_shared_bytes as u32));
+    info.words([strings.string(&shader.options.entry_point)]);
+    info.words((shader.validator() >= 10).then_some(entry.group_shared_bytes));
     info
 }
 
@@ -106,6 +134,6 @@ impl Tables {
             element.register.map_or((0, 0), |at| (at.row as u8, ALLOCATED | at.column << 4));
         out.words([name, indices as u32]);
         out.bytes(&[element.rows as u8, row, element.columns | column, element.semantic_kind()]);
-        out.bytes(&[element.register_type(), element.interpolation as u8, 0, 0]);
+        out.bytes(&[element.register_type(), element.interpolation as u8, element.stream << 4, 0]);
     }
 }

@@ -1,16 +1,16 @@
-//! `ISG1` and `OSG1`: a signature with one record for each row.
+//! `ISG1`, `OSG1` and `PSG1`: a signature with one record for each row.
 
 use hlslc_frontend::layout::SystemValue;
-use hlslc_frontend::program::Scalar;
+use hlslc_frontend::program::{Scalar, TessDomain};
 use rustc_hash::FxHashMap;
 
 use super::Bytes;
-use crate::shader::{Element, Signature};
+use crate::shader::{Element, Entry, Signature};
 
 const HEADER_SIZE: u32 = 8;
 const RECORD_SIZE: u32 = 32;
 
-pub fn part(Signature(elements): &Signature) -> Bytes {
+pub fn part(Signature(elements): &Signature, entry: &Entry) -> Bytes {
     let count: u32 = elements.iter().map(|element| element.rows).sum();
     let mut names = Bytes::default();
     let mut offsets = FxHashMap::default();
@@ -19,16 +19,21 @@ pub fn part(Signature(elements): &Signature) -> Bytes {
         let name = *offsets.entry(element.name()).or_insert_with(|| names.string(element.name()));
         for (row, &index) in (0..).zip(&element.indices) {
             let register = element.register.map_or(u32::MAX, |first| first.row + row);
-            records.push((register, HEADER_SIZE + count * RECORD_SIZE + name, index, element));
+            records.push((
+                register,
+                HEADER_SIZE + count * RECORD_SIZE + name,
+                index,
+                system_name(element, row, entry),
+                element,
+            ));
         }
     }
-    records.sort_by_key(|&(register, name, ..)| (register, name));
+    records.sort_by_key(|&(register, name, .., element)| (element.stream, register, name));
 
     let mut part = Bytes::of_words([count, HEADER_SIZE]);
-    for (register, name, index, element) in records {
-        const STREAM: u32 = 0;
+    for (register, name, index, system, element) in records {
         let ty = element.register_type().into();
-        part.words([STREAM, name, index, system_name(element), ty, register]);
+        part.words([element.stream.into(), name, index, system, ty, register]);
         let used = element.used << element.first_column();
         let never_written_or_read = if element.is_output { !used & 0xf } else { used };
         part.bytes(&[element.column_mask() << element.first_column(), never_written_or_read, 0, 0]);
@@ -40,7 +45,7 @@ pub fn part(Signature(elements): &Signature) -> Bytes {
 }
 
 /// Direct3D's `D3D_NAME`.
-fn system_name(element: &Element) -> u32 {
+fn system_name(element: &Element, row: u32, entry: &Entry) -> u32 {
     use SystemValue::*;
     match element.system_value {
         Some(Position) => 1,
@@ -53,6 +58,11 @@ fn system_name(element: &Element) -> u32 {
         Some(InstanceId) => 8,
         Some(IsFrontFace) => 9,
         Some(SampleIndex) => 10,
+        Some(value @ (TessFactor | InsideTessFactor)) => match entry.attributes.domain {
+            Some(TessDomain::Isoline) => 16 - row.min(1),
+            Some(TessDomain::Triangle) => 13 + u32::from(value == InsideTessFactor),
+            _ => 11 + u32::from(value == InsideTessFactor),
+        },
         Some(Barycentrics) => 23,
         Some(ShadingRate) => 24,
         Some(CullPrimitive) => 25,

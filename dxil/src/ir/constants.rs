@@ -32,12 +32,15 @@ pub enum ConstantKind {
     Aggregate(Box<[Value]>),
     /// `getelementptr inbounds`: a global, then indices.
     ElementPointer(Box<[Value]>),
+    /// A global, as a pointer of another type.
+    Bitcast(Value),
 }
 
 impl ConstantKind {
     pub fn operands(&self) -> &[Value] {
         match self {
             ConstantKind::Aggregate(operands) | ConstantKind::ElementPointer(operands) => operands,
+            ConstantKind::Bitcast(global) => std::slice::from_ref(global),
             _ => &[],
         }
     }

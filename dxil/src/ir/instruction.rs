@@ -34,9 +34,9 @@ impl Instruction {
     pub fn has_effect(&self) -> bool {
         use Opcode::*;
         match self.opcode {
-            Dx { op, .. } => matches!(op.effect(), Effect::Writes | Effect::Barrier),
+            Dx { op, .. } => matches!(op.effect(), Effect::Writes | Effect::Barrier | Effect::Ends),
             Store | Atomic(_) | CompareExchange | Call => true,
-            Branch | Switch | Return => true,
+            Branch | Switch | Return | Unreachable => true,
             _ => false,
         }
     }
@@ -96,6 +96,8 @@ pub enum Opcode {
     /// The selector and the default block, then pairs of a constant and a block.
     Switch,
     Return,
+    /// Only after an operation that does not return.
+    Unreachable,
 }
 
 /// Defines an enum whose variants have a code in bitcode and a name in text.

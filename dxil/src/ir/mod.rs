@@ -4,6 +4,7 @@ mod constants;
 mod instruction;
 mod metadata;
 mod operations;
+mod stages;
 mod types;
 
 pub use constants::{ConstantId, ConstantKind, Constants, float_value, mask, sign_extend};
@@ -14,6 +15,7 @@ pub use instruction::{
 };
 pub use metadata::{Field, Metadata, MetadataId, MetadataTable};
 pub use operations::{DxOp, Effect};
+pub use stages::Stages;
 pub use types::{AddressSpace, Type, TypeId, Types};
 
 pub const TRIPLE: &str = "dxil-ms-dx";
@@ -26,6 +28,7 @@ pub type FunctionId = Id<Function>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Value {
     Instruction(InstructionId),
+    Argument(u32),
     Block(BlockId),
     Global(GlobalId),
     Function(FunctionId),
@@ -56,6 +59,7 @@ impl Module {
     pub fn type_of(&self, body: &Body, value: Value) -> TypeId {
         match value {
             Value::Instruction(id) => body.instructions[id].ty,
+            Value::Argument(position) => body.parameters[position as usize],
             _ => self.type_of_constant(value),
         }
     }
@@ -66,7 +70,24 @@ impl Module {
             Value::Constant(id) => self.constants[id].ty,
             Value::Global(id) => self.globals[id].pointer,
             Value::Function(id) => self.functions[id].pointer,
-            Value::Instruction(_) | Value::Block(_) => TypeId::VOID,
+            Value::Instruction(_) | Value::Argument(_) | Value::Block(_) => TypeId::VOID,
+        }
+    }
+
+    /// The bytes that an object takes under the module's data layout.
+    pub fn size_of(&self, ty: TypeId) -> u32 {
+        match &self.types[ty] {
+            Type::Array(element, count) | Type::Vector(element, count) => {
+                self.size_of(*element).saturating_mul(*count)
+            }
+            Type::Struct { fields, .. } => {
+                let after = |end: u32, &field: &TypeId| {
+                    end.next_multiple_of(self.types.alignment(field))
+                        .saturating_add(self.size_of(field))
+                };
+                fields.iter().fold(0, after).next_multiple_of(self.types.alignment(ty))
+            }
+            _ => ty.bits().max(if self.native_16bit { 16 } else { 32 }) / 8,
         }
     }
 
@@ -108,6 +129,12 @@ impl Module {
 
     pub fn value_field(&mut self, value: Value) -> Field {
         Some(self.metadata.intern(Metadata::Value(value)))
+    }
+
+    pub fn array_field(&mut self, element: TypeId, bits: Box<[u64]>) -> Field {
+        let ty = self.types.array(element, bits.len() as u32);
+        let array = self.constants.intern(ty, ConstantKind::Data(bits));
+        self.value_field(array)
     }
 
     pub fn string_field(&mut self, text: &str) -> Field {
@@ -157,6 +184,7 @@ pub struct Function {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Attribute {
     NoDuplicate,
+    NoReturn,
     NoUnwind,
     ReadNone,
     ReadOnly,
@@ -165,6 +193,7 @@ pub enum Attribute {
 
 #[derive(Default)]
 pub struct Body {
+    pub parameters: Vec<TypeId>,
     /// Every instruction ever made; only those that a block lists are part of the function.
     pub instructions: Arena<Instruction>,
     pub blocks: Arena<Block>,

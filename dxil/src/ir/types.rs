@@ -46,6 +46,15 @@ impl TypeId {
         ["", "i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64"][self.index()]
     }
 
+    pub fn scalar(is_float: bool, bits: u32) -> Self {
+        match bits {
+            _ if !is_float => Self::int(bits),
+            16 => Self::F16,
+            32 => Self::F32,
+            _ => Self::F64,
+        }
+    }
+
     /// The narrowest integer type with at least `bits` bits.
     pub fn int(bits: u32) -> Self {
         match bits {
@@ -154,6 +163,14 @@ impl Types {
         self.named_struct("dx.types.Handle", &[opaque])
     }
 
+    /// How a scalar or a named struct is spelled in the names of overloads.
+    pub fn overload_name(&self, ty: TypeId) -> &str {
+        match &self[ty] {
+            Type::Struct { name: Some(name), .. } => name,
+            _ => ty.suffix(),
+        }
+    }
+
     /// The fields of a struct; none for any other type.
     pub fn fields(&self, ty: TypeId) -> &[TypeId] {
         match &self[ty] {
@@ -173,7 +190,11 @@ impl Types {
     /// The alignment in bytes that an access of this type states.
     pub fn alignment(&self, ty: TypeId) -> u32 {
         let widest_part = self[ty].parts().map(|part| self.alignment(part)).max();
-        widest_part.unwrap_or(if ty.bits() < 16 { 4 } else { ty.bits() / 8 })
+        widest_part.unwrap_or(match ty.bits() {
+            0 => 1,
+            1 | 8 => 4,
+            bits => bits / 8,
+        })
     }
 }
 

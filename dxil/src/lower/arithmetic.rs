@@ -165,7 +165,7 @@ impl Lowerer<'_> {
     }
 
     fn packed(&mut self, op: PackedOp, operands: &[view::Value], result: TypeId) -> Components {
-        let mut x: Components = operands.iter().flat_map(|&v| self.components(v)).collect();
+        let mut x = self.flattened(operands);
         let value = match op {
             PackedOp::Mad { signed } => {
                 let op = if signed { DxOp::IMad } else { DxOp::UMad };

@@ -81,7 +81,7 @@ impl<'a> Lowerer<'a> {
         ty: TypeId,
         count: usize,
     ) -> Components {
-        self.constants_read.insert((handle.resource, offset.constant));
+        self.shared.constants_read.insert((handle.resource, offset.constant));
         let mut row = self.b.i32(0);
         let mut dynamic_component = None;
         for &(index, stride) in &offset.terms {
@@ -134,7 +134,6 @@ impl<'a> Lowerer<'a> {
 
     fn address(&mut self, place: &Place) -> Address {
         match place {
-            Place::Record { .. } => unreachable!("lowering makes no records"),
             Place::Raw { handle, offset } => {
                 Address { handle: *handle, element: None, offset: self.scalar(*offset) }
             }
@@ -148,7 +147,7 @@ impl<'a> Lowerer<'a> {
                 let offset = self.b.binary_with(BinaryOp::Add, sum, offset.constant.into());
                 Address { handle: *handle, element: element.map(|e| self.scalar(e)), offset }
             }
-            Place::Variable { .. } | Place::Texel { .. } | Place::Device { .. } => {
+            _ => {
                 unreachable!("{place:?} has no bytes")
             }
         }
@@ -235,9 +234,13 @@ impl<'a> Lowerer<'a> {
         });
         let operands: Components = operands.collect();
         let original = match *place {
-            Place::Record { .. } => unreachable!("lowering makes no records"),
+            Place::Record { record, ref offset } => {
+                let address = self.record_address(record, offset, self.function[value].ty, 0);
+                self.atomic_at(op, address, &operands)
+            }
             Place::Variable { variable, index, component } => {
-                self.atomic_on_variable(op, (variable, index, component), &operands)
+                let address = self.addresses(variable, index, component, 1)[0];
+                self.atomic_at(op, address, &operands)
             }
             Place::Texel { handle, coordinate, .. } => {
                 let coordinates = self.padded(Some(coordinate), 3, TypeId::I32);

@@ -2,21 +2,28 @@
 
 mod arithmetic;
 mod buffers;
+mod pipeline;
+mod records;
 mod stage;
 mod textures;
 mod variables;
 mod waves;
 
-use hlslc_codegen::view::{self, Kind, Place, Terminator};
+use hlslc_codegen::view::{self, Kind, Place, Role, Terminator};
 use hlslc_frontend::layout::{Layout, ResourceId};
 use hlslc_frontend::options::{ShaderModel, Stage};
 use hlslc_frontend::program::{BranchHint, EntryPoint, LoopHint};
-use hlslc_frontend::{Diagnostics, Options, Span};
-use rustc_hash::{FxHashMap, FxHashSet};
+use hlslc_frontend::{Diagnostics, Span};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use crate::Input;
 use crate::builder::Builder;
-use crate::ir::{BlockId, Body, Hint, Instruction, Module, Opcode, Operands, TypeId, Value};
+use crate::ir::{
+    BlockId, Body, DxOp, Effect, Hint, Instruction, Module, Opcode, Operands, TypeId, Value,
+};
+use crate::linkage::{Linkage, Prototype};
 
 /// The scalars that one value has become.
 type Components = SmallVec<[Value; 4]>;
@@ -24,40 +31,114 @@ type Components = SmallVec<[Value; 4]>;
 /// The byte offsets at which each constant buffer is read, before any dynamic index.
 pub type ConstantsRead = FxHashSet<(ResourceId, u32)>;
 
-/// What one entry point is lowered from.
-#[derive(Clone, Copy)]
-pub struct Source<'a> {
-    pub module: &'a view::Module,
-    /// Its position among the program's entry points.
-    pub index: usize,
-    pub entry: &'a EntryPoint,
-    /// Where errors go that have no better place.
-    pub span: Span,
-    pub layout: &'a Layout,
-    pub options: &'a Options,
-}
-
+/// Lowers and optimises each function of the module.
 pub fn lower(
     module: &mut Module,
-    source: Source,
+    input: Input,
+    layout: &Layout,
+    linkage: &Linkage,
     diagnostics: &mut Diagnostics,
-) -> (Body, ConstantsRead) {
-    let function = &source.module.functions[source.index];
+) -> (Vec<Body>, ConstantsRead) {
+    let program = input.program;
+    let mut shared = Shared::default();
+    let mut bodies = Vec::new();
+    for (function, prototype) in input.optimized.functions.iter().zip(&linkage.defined) {
+        let (entry, declaration) = match function.role {
+            Role::EntryPoint(index) | Role::PatchConstants(index) => {
+                (Some(index), program.entry_points[index].function)
+            }
+            Role::Export(declaration) => (None, declaration),
+        };
+        let span = program.functions[declaration].span;
+        let source = Source { input, layout, linkage, prototype, entry, span };
+        let (body, origins) = lower_function(module, source, function, &mut shared, diagnostics);
+        let body = crate::optimize::optimize(module, body);
+        if !diagnostics.has_errors() {
+            source.check_available(&body, &origins, diagnostics);
+        }
+        bodies.push(body);
+    }
+    (bodies, shared.constants_read)
+}
+
+/// What one function is lowered from.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    input: Input<'a>,
+    layout: &'a Layout,
+    linkage: &'a Linkage,
+    prototype: &'a Prototype,
+    /// The position of the entry point that it belongs to, if any.
+    entry: Option<usize>,
+    /// Where errors go that have no better place.
+    span: Span,
+}
+
+impl<'a> Source<'a> {
+    fn entry(self) -> Option<&'a EntryPoint> {
+        self.entry.map(|index| &self.input.program.entry_points[index])
+    }
+
+    /// Reports the operations that survive, but that the stage or shader model lacks.
+    fn check_available(self, body: &Body, origins: &Origins, diagnostics: &mut Diagnostics) {
+        let operations = body.in_order().filter_map(|(_, instruction)| instruction.dx_op());
+        for op in operations.collect::<IndexSet<_, FxBuildHasher>>() {
+            let span = origins.get(&op).copied().unwrap_or(self.span);
+            let stage = self.entry().map(|entry| entry.stage);
+            if op.model() > self.input.options.shader_model.0 {
+                let message =
+                    format!("operation '{op:?}' needs shader model 6.{} or later", op.model());
+                diagnostics.error(span, message);
+            } else if let Some(stage) = stage.filter(|&stage| !op.stages().contains(stage)) {
+                let message =
+                    format!("operation '{op:?}' is not available in {} shaders", stage.name());
+                diagnostics.error(span, message);
+            }
+        }
+    }
+}
+
+/// Where the source first asks for each operation.
+type Origins = FxHashMap<DxOp, Span>;
+
+/// What outlives the lowering of one function.
+#[derive(Default)]
+struct Shared {
+    variables: FxHashMap<view::VariableId, variables::Storage>,
+    constants_read: ConstantsRead,
+    /// The way that each counter has been moved.
+    counters: FxHashMap<ResourceId, view::ResourceOp>,
+    /// Inlining and unrolling repeat a mistake; it is reported once.
+    reported: FxHashSet<Span>,
+}
+
+fn lower_function(
+    module: &mut Module,
+    source: Source,
+    function: &view::Function,
+    shared: &mut Shared,
+    diagnostics: &mut Diagnostics,
+) -> (Body, Origins) {
     let graph = function.graph();
+    let signature = module.types.inner(module.functions[source.prototype.id].pointer);
+    let parameters = module.types[signature].parts().skip(1).collect();
     let mut lowerer = Lowerer {
         b: Builder::new(module, &graph, function.blocks.len()),
         source,
         function,
+        shared,
         diagnostics,
         span: source.span,
         values: vec![Components::new(); function.values.len()],
-        variables: FxHashMap::default(),
+        records: FxHashMap::default(),
+        parameters: Vec::new(),
+        result: None,
         stay_in_loop: None,
         discarded: None,
-        constants_read: ConstantsRead::default(),
-        counters: FxHashMap::default(),
-        reported: FxHashSet::default(),
+        origins: Origins::default(),
     };
+    lowerer.b.body.parameters = parameters;
+    lowerer.receive_parameters();
     lowerer.track_discards();
     let mut loop_phis = Vec::new();
     for &block in graph.order() {
@@ -66,40 +147,34 @@ pub fn lower(
     for phi in loop_phis {
         lowerer.complete_phi(phi);
     }
-    (lowerer.b.finish(), lowerer.constants_read)
+    (lowerer.b.finish(), lowerer.origins)
 }
 
 struct Lowerer<'a> {
     b: Builder<'a>,
     source: Source<'a>,
     function: &'a view::Function,
+    shared: &'a mut Shared,
     diagnostics: &'a mut Diagnostics,
     /// The position of the instruction being lowered.
     span: Span,
     values: Vec<Components>,
-    variables: FxHashMap<view::VariableId, variables::Storage>,
+    /// The addresses of the records so far, of the parameters and of the result.
+    records: FxHashMap<view::RecordId, Value>,
+    parameters: Vec<Value>,
+    result: Option<Value>,
     stay_in_loop: Option<Value>,
     /// Where a pixel shader notes that it has discarded, if it must answer `IsHelperLane` itself.
     discarded: Option<Value>,
-    constants_read: ConstantsRead,
-    /// The way that each counter has been moved.
-    counters: FxHashMap<ResourceId, view::ResourceOp>,
-    /// Inlining and unrolling repeat a mistake; it is reported once.
-    reported: FxHashSet<Span>,
-}
-
-fn scalar_type(scalar: view::Scalar) -> TypeId {
-    match scalar {
-        view::Scalar::F16 => TypeId::F16,
-        view::Scalar::F32 => TypeId::F32,
-        view::Scalar::F64 => TypeId::F64,
-        _ => TypeId::int(scalar.bits()),
-    }
+    origins: Origins,
 }
 
 /// The type of each component; `void` if there are none.
 fn component_type(ty: view::Type) -> TypeId {
-    if ty == view::Type::Void { TypeId::VOID } else { scalar_type(ty.scalar()) }
+    match ty {
+        view::Type::Void => TypeId::VOID,
+        _ => TypeId::scalar(ty.scalar().is_float(), ty.scalar().bits()),
+    }
 }
 
 fn label(block: view::BlockId) -> Value {
@@ -117,6 +192,7 @@ impl Lowerer<'_> {
             self.b.precise = instruction.precise;
             self.span =
                 Some(instruction.span).filter(|&s| s != Span::NONE).unwrap_or(self.source.span);
+            let first_new = self.b.body.instructions.len();
             self.values[value.index()] = match &instruction.kind {
                 Kind::Phi(_) if is_loop_header => {
                     loop_phis.push(value);
@@ -126,6 +202,11 @@ impl Lowerer<'_> {
                 }
                 kind => self.instruction(kind, instruction.ty),
             };
+            for op in
+                self.b.body.instructions.values().skip(first_new).filter_map(Instruction::dx_op)
+            {
+                self.origins.entry(op).or_insert(self.span);
+            }
         }
         self.terminator(id);
     }
@@ -149,6 +230,7 @@ impl Lowerer<'_> {
                 Place::Variable { variable, index, component } => {
                     self.load_variable(variable, index, component, ty)
                 }
+                Place::Record { record, ref offset } => self.load_record(record, offset, ty),
                 _ => self.load_buffer(place, ty),
             },
             Kind::Store(place, value) => {
@@ -158,6 +240,9 @@ impl Lowerer<'_> {
                     }
                     Place::Texel { handle, coordinate, sample } => {
                         self.store_texel(handle, coordinate, sample, *value);
+                    }
+                    Place::Record { record, ref offset } => {
+                        self.store_record(record, offset, *value)
                     }
                     _ => self.store_buffer(place, *value),
                 }
@@ -208,8 +293,11 @@ impl Lowerer<'_> {
                 }
                 (Opcode::Switch, operands, *hint)
             }
-            // DXIL has no `unreachable`.
-            Terminator::Return | Terminator::Unreachable => (Opcode::Return, Operands::new(), None),
+            _ if self.has_ended() => (Opcode::Unreachable, Operands::new(), None),
+            // DXIL allows `unreachable` nowhere else.
+            Terminator::Return | Terminator::Unreachable => {
+                (Opcode::Return, self.returned_value().into_iter().collect(), None)
+            }
         };
         let repeats_rolled_loop = terminator.successors().iter().any(|&target| {
             self.b.graph.is_back_edge(id.index(), target.index())
@@ -223,6 +311,12 @@ impl Lowerer<'_> {
         };
         // Not simplified: the graph must keep its edges until every phi is complete.
         self.b.append(Instruction::new(opcode, TypeId::VOID, &operands));
+    }
+
+    /// Whether the last instruction is one that does not return.
+    fn has_ended(&self) -> bool {
+        let last = self.b.body.terminator(self.b.block).and_then(Instruction::dx_op);
+        last.is_some_and(|op| op.effect() == Effect::Ends)
     }
 
     fn maybe_undefined(&mut self, value: view::Value) -> Components {
@@ -241,6 +335,11 @@ impl Lowerer<'_> {
 
     fn scalar(&mut self, value: view::Value) -> Value {
         self.components(value)[0]
+    }
+
+    /// The components of all the operands, end to end.
+    fn flattened(&mut self, operands: &[view::Value]) -> Components {
+        operands.iter().flat_map(|&operand| self.components(operand)).collect()
     }
 
     /// A value's components, then `undef`s of type `ty` up to `count` in all.
@@ -291,15 +390,19 @@ impl Lowerer<'_> {
     }
 
     fn stage(&self) -> Stage {
-        self.source.entry.stage
+        self.source.entry().map_or(Stage::Library, |entry| entry.stage)
+    }
+
+    fn thread_group(&self) -> Option<[u32; 3]> {
+        self.source.entry()?.thread_group
     }
 
     fn has_model(&self, minor: u8) -> bool {
-        self.source.options.shader_model >= ShaderModel(minor)
+        self.source.input.options.shader_model >= ShaderModel(minor)
     }
 
     fn error(&mut self, message: impl Into<String>) {
-        if self.reported.insert(self.span) {
+        if self.shared.reported.insert(self.span) {
             self.diagnostics.error(self.span, message);
         }
     }
@@ -311,7 +414,7 @@ impl Lowerer<'_> {
     }
 
     fn require_stage(&mut self, stage: Stage, what: &str) {
-        if self.stage() != stage {
+        if ![stage, Stage::Library].contains(&self.stage()) {
             let (needed, actual) = (stage.name(), self.stage().name());
             self.error(format!("{what} needs a {needed} shader, but this is a {actual} shader"));
         }

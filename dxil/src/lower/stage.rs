@@ -1,11 +1,11 @@
 //! What a shader exchanges with its stage: inputs, outputs, ids, derivatives and barriers.
 
 use hlslc_codegen::view::{self, Barrier, Derivative, Evaluation, Kind, Op, SystemOp};
-use hlslc_frontend::layout::{ElementId, Interpolation, Role, SystemValue};
+use hlslc_frontend::layout::{Boundary, ElementId, Interpolation, Role, SystemValue};
 use hlslc_frontend::options::Stage;
 
 use super::{Components, Lowerer, component_type};
-use crate::ir::{AddressSpace, BinaryOp, DxOp, Opcode, Predicate, TypeId, Value};
+use crate::ir::{BinaryOp, DxOp, Opcode, Predicate, TypeId, Value};
 
 /// The modes of `dx.op.barrier`.
 mod fence {
@@ -33,7 +33,8 @@ impl Lowerer<'_> {
         ty: view::Type,
     ) -> Components {
         match op {
-            Op::LoadInput { element, row } => return self.load_input(element, row, ty),
+            Op::LoadInput { element, row } => return self.load_input(element, row, operands, ty),
+            Op::Stage(op) => return self.pipeline_operation(op, operands, ty),
             Op::Evaluate { element, row, how } => {
                 return self.evaluate(element, row, how, operands, ty);
             }
@@ -41,11 +42,10 @@ impl Lowerer<'_> {
             Op::Derivative(how) => return self.derivative(how, operands),
             Op::StayInLoop => return [self.stay_in_loop()][..].into(),
             Op::RenderTargetSamplePosition => {
-                self.require_stage(Stage::Pixel, "'GetRenderTargetSamplePosition'");
                 let sample = self.scalar(operands[0]);
                 return self.sample_position(DxOp::RenderTargetGetSamplePosition, &[sample]);
             }
-            Op::StoreOutput { element, row } => self.store_output(element, row, operands[0]),
+            Op::StoreOutput { element, row } => self.store_output(element, row, operands),
             Op::Discard => self.discard(operands[0]),
             Op::Barrier(barrier) => self.barrier(barrier),
             Op::BarrierWithFlags { memory, semantics } => self.barrier_by_type(memory, semantics),
@@ -60,9 +60,10 @@ impl Lowerer<'_> {
     /// The signature element's id, row and column, as every input and output operation starts.
     fn cell(&mut self, element: ElementId, row: u32, column: usize) -> Components {
         let layout = self.source.layout;
-        let entry = &layout.entry_points[self.source.index];
-        let signature =
-            if layout.elements[element].is_output { &entry.outputs } else { &entry.inputs };
+        let entry =
+            &layout.entry_points[self.source.entry.expect("only an entry point has signatures")];
+        let mut signatures = [&entry.inputs, &entry.outputs].into_iter();
+        let signature = signatures.find(|ids| ids.contains(&element)).unwrap_or(&entry.shared);
         let listed = signature.iter().filter(|&&id| layout.elements[id].role != Role::Intrinsic);
         let id = listed.take_while(|&&id| id != element).count();
         [self.b.i32(id as u32), self.b.i32(row), self.b.i8(column as u8)][..].into()
@@ -76,13 +77,29 @@ impl Lowerer<'_> {
         }
     }
 
-    fn load_input(&mut self, element: ElementId, row: u32, ty: view::Type) -> Components {
+    fn load_input(
+        &mut self,
+        element: ElementId,
+        row: u32,
+        vertex: &[view::Value],
+        ty: view::Type,
+    ) -> Components {
         use SystemValue::*;
-        let op = match self.source.layout.elements[element].system_value {
-            Some(DispatchThreadId) => return self.system(SystemOp::DispatchThreadId, ty),
-            Some(GroupId) => return self.system(SystemOp::GroupId, ty),
-            Some(GroupThreadId) => return self.system(SystemOp::GroupThreadId, ty),
-            Some(GroupIndex) => return self.system(SystemOp::GroupIndex, ty),
+        let input = &self.source.layout.elements[element];
+        let is_read_by_operation =
+            input.register.is_none() && input.system_value != Some(Barycentrics);
+        let op = match input.system_value.filter(|_| is_read_by_operation) {
+            Some(DomainLocation) => {
+                let read = |axis| {
+                    let axis = self.b.i8(axis);
+                    let value = self.b.dx(DxOp::DomainLocation, TypeId::F32, TypeId::F32, &[axis]);
+                    self.received(value, ty)
+                };
+                return (0..ty.components() as u8).map(read).collect();
+            }
+            Some(PrimitiveId) => DxOp::PrimitiveID,
+            Some(OutputControlPointId) => DxOp::OutputControlPointID,
+            Some(GsInstanceId) => DxOp::GSInstanceID,
             Some(CullPrimitive) => return [self.b.scalar(component_type(ty), 0)][..].into(),
             Some(SampleIndex) => DxOp::SampleIndex,
             Some(Coverage) => DxOp::Coverage,
@@ -90,9 +107,14 @@ impl Lowerer<'_> {
             Some(ViewId) => DxOp::ViewID,
             Some(StartVertexLocation) => DxOp::StartVertexLocation,
             Some(StartInstanceLocation) => DxOp::StartInstanceLocation,
+            _ if input.boundary == Boundary::DomainIn => {
+                return self.read_row(DxOp::LoadPatchConstant, element, row, &[], ty);
+            }
             _ => {
-                let no_vertex = self.b.undef(TypeId::I32);
-                return self.read_row(DxOp::LoadInput, element, row, &[no_vertex], ty);
+                let op =
+                    if input.is_output { DxOp::LoadOutputControlPoint } else { DxOp::LoadInput };
+                let vertex = self.padded(vertex.first().copied(), 1, TypeId::I32);
+                return self.read_row(op, element, row, &vertex, ty);
             }
         };
         let value = self.b.dx(op, TypeId::I32, TypeId::I32, &[]);
@@ -126,9 +148,8 @@ impl Lowerer<'_> {
         operands: &[view::Value],
         ty: view::Type,
     ) -> Components {
-        self.require_stage(Stage::Pixel, "evaluating an attribute");
         let input = &self.source.layout.elements[element];
-        let mut arguments: Components = operands.iter().flat_map(|&v| self.components(v)).collect();
+        let mut arguments = self.flattened(operands);
         let op = match how {
             Evaluation::Centroid => DxOp::EvalCentroid,
             Evaluation::AtSample => DxOp::EvalSampleIndex,
@@ -147,18 +168,26 @@ impl Lowerer<'_> {
             self.error("'SV_Position' cannot be evaluated at another place");
         } else if input.interpolation == Interpolation::Constant {
             // It is the same all over the primitive.
-            return self.load_input(element, row, ty);
+            return self.load_input(element, row, &[], ty);
         }
         self.read_row(op, element, row, &arguments, ty)
     }
 
-    fn store_output(&mut self, element: ElementId, row: u32, value: view::Value) {
-        for (column, value) in self.maybe_undefined(value).into_iter().enumerate() {
+    fn store_output(&mut self, element: ElementId, row: u32, operands: &[view::Value]) {
+        let op = match self.source.layout.elements[element].boundary {
+            Boundary::PatchOut => DxOp::StorePatchConstant,
+            Boundary::MeshVertexOut => DxOp::StoreVertexOutput,
+            Boundary::MeshPrimitiveOut => DxOp::StorePrimitiveOutput,
+            _ => DxOp::StoreOutput,
+        };
+        let owner = self.flattened(&operands[1..]);
+        for (column, value) in self.maybe_undefined(operands[0]).into_iter().enumerate() {
             if !self.b.module.constants.is_undef(value) {
                 let held = held_type(self.b.ty(value));
                 let mut arguments = self.cell(element, row, column);
                 arguments.push(self.b.resize(value, held));
-                self.b.dx(DxOp::StoreOutput, held, TypeId::VOID, &arguments);
+                arguments.extend_from_slice(&owner);
+                self.b.dx(op, held, TypeId::VOID, &arguments);
             }
         }
     }
@@ -172,10 +201,7 @@ impl Lowerer<'_> {
             SystemOp::LaneIndex => (DxOp::WaveGetLaneIndex, TypeId::VOID),
             SystemOp::LaneCount => (DxOp::WaveGetLaneCount, TypeId::VOID),
             SystemOp::IsHelperLane => return [self.is_helper_lane()][..].into(),
-            SystemOp::RenderTargetSampleCount => {
-                self.require_stage(Stage::Pixel, "'GetRenderTargetSampleCount'");
-                (DxOp::RenderTargetGetSampleCount, TypeId::VOID)
-            }
+            SystemOp::RenderTargetSampleCount => (DxOp::RenderTargetGetSampleCount, TypeId::VOID),
         };
         let has_axes = matches!(op, DxOp::ThreadId | DxOp::GroupId | DxOp::ThreadIdInGroup);
         (0..ty.components() as u32)
@@ -192,9 +218,7 @@ impl Lowerer<'_> {
         let mut kinds = self.function.instructions().map(|(_, instruction)| &instruction.kind);
         let asks = |kind: &Kind| matches!(kind, Kind::Op(Op::System(SystemOp::IsHelperLane), _));
         if self.stage() == Stage::Pixel && !self.has_model(6) && kinds.any(asks) {
-            let pointer = self.b.module.types.pointer(TypeId::I32, AddressSpace::Private);
-            let one = self.b.i32(1);
-            let flag = self.b.prepend(Opcode::Alloca, pointer, &[one]);
+            let flag = self.allocate(TypeId::I32);
             let coverage = self.b.dx(DxOp::Coverage, TypeId::I32, TypeId::I32, &[]);
             let is_uncovered = self.b.compare_with(Predicate::EQ, coverage, 0);
             let is_uncovered = self.b.resize(is_uncovered, TypeId::I32);
@@ -215,7 +239,6 @@ impl Lowerer<'_> {
     }
 
     fn discard(&mut self, condition: view::Value) {
-        self.require_stage(Stage::Pixel, "'discard' or 'clip'");
         let condition = self.scalar(condition);
         if self.b.bits(condition) == Some(0) {
             return;
@@ -241,7 +264,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn require_derivatives(&mut self, what: &str) {
-        let Some([x, y, z]) = self.source.entry.thread_group else {
+        let Some([x, y, z]) = self.thread_group() else {
             return self.require_stage(Stage::Pixel, what);
         };
         self.require_model(6, &format!("{what} in a {} shader", self.stage().name()));
@@ -266,7 +289,7 @@ impl Lowerer<'_> {
 
     fn barrier_by_type(&mut self, mut memory: u32, semantics: u32) {
         use flags::*;
-        let has_group = self.source.entry.thread_group.is_some();
+        let has_group = self.thread_group().is_some() || self.stage() == Stage::Library;
         if memory == ALL_MEMORY {
             memory = UAV_MEMORY | if has_group { GROUP_SHARED_MEMORY } else { 0 };
         }
@@ -293,7 +316,7 @@ impl Lowerer<'_> {
     }
 
     fn require_group(&mut self) {
-        if self.source.entry.thread_group.is_none() {
+        if self.thread_group().is_none() {
             self.require_stage(Stage::Compute, "a barrier across a thread group");
         }
     }

@@ -234,8 +234,17 @@ impl Lowerer<'_> {
         let handle = self.handle(resource);
         let operand = operands.first().map(|&operand| self.scalar(operand));
         match op {
-            ResourceOp::TraceRay(_) | ResourceOp::TraceRayInline => {
-                unreachable!("lowering traces no rays")
+            ResourceOp::TraceRay(payload) => {
+                let mut arguments = self.flattened(operands);
+                arguments.insert(0, handle);
+                self.call_with_record(DxOp::TraceRay, TypeId::VOID, arguments, payload);
+                Components::new()
+            }
+            ResourceOp::TraceRayInline => {
+                let mut arguments = self.flattened(operands);
+                arguments.insert(1, handle);
+                self.b.dx(DxOp::QueryTraceRayInline, TypeId::VOID, TypeId::VOID, &arguments);
+                Components::new()
             }
             ResourceOp::Size => {
                 let dimensions = self.dimensions(resource, operand);
@@ -250,7 +259,12 @@ impl Lowerer<'_> {
                 self.sample_position(DxOp::Texture2DMSGetSamplePosition, &arguments)
             }
             ResourceOp::IncrementCounter | ResourceOp::DecrementCounter => {
-                if self.counters.insert(resource.resource, op).is_some_and(|other| other != op) {
+                if self
+                    .shared
+                    .counters
+                    .insert(resource.resource, op)
+                    .is_some_and(|other| other != op)
+                {
                     let name = &self.resource(resource).name;
                     self.error(format!("one shader cannot count both up and down on '{name}'"));
                 }

@@ -21,14 +21,14 @@ pub struct Storage {
 
 impl Lowerer<'_> {
     fn storage(&mut self, id: VariableId) -> Storage {
-        if let Some(known) = self.variables.get(&id) {
+        if let Some(known) = self.shared.variables.get(&id) {
             return known.clone();
         }
-        let variable = &self.source.module.variables[id];
+        let variable = &self.source.input.optimized.variables[id];
         let scalar = component_type(variable.element);
         let components = variable.element.components();
         let is_shared = matches!(variable.storage, view::Storage::GroupShared);
-        if is_shared && self.source.entry.thread_group.is_none() {
+        if is_shared && self.thread_group().is_none() {
             self.span = variable.span;
             self.require_stage(Stage::Compute, "'groupshared' memory");
         }
@@ -44,10 +44,7 @@ impl Lowerer<'_> {
             let name = format!("{}.{}", variable.name, self.b.module.globals.len());
             let constants = &mut self.b.module.constants;
             let initializer = match &variable.storage {
-                view::Storage::Local => {
-                    let one = self.b.i32(1);
-                    return self.b.prepend(Opcode::Alloca, pointer, &[one]);
-                }
+                view::Storage::Local => return self.allocate(array),
                 view::Storage::GroupShared => constants.undef(array),
                 view::Storage::Constant(bits) => {
                     let bits = bits.iter().skip(part).step_by(array_count).copied();
@@ -59,22 +56,24 @@ impl Lowerer<'_> {
             Value::Global(self.b.module.globals.push(global))
         });
         let storage = Storage { arrays: arrays.collect(), stride: stride as u32, scalar_pointer };
-        self.variables.insert(id, storage.clone());
+        self.shared.variables.insert(id, storage.clone());
         storage
     }
 
     fn has_dynamic_component(&self, id: VariableId) -> bool {
-        self.function.instructions().any(|(_, instruction)| {
-            let (Kind::Load(place) | Kind::Store(place, _)) = &instruction.kind else {
-                return false;
-            };
-            matches!(**place, Place::Variable { variable, component: Some(component), .. }
-                if variable == id && self.function.constant(component).is_none())
+        self.source.input.optimized.functions.iter().any(|function| {
+            function.instructions().any(|(_, instruction)| {
+                let (Kind::Load(place) | Kind::Store(place, _)) = &instruction.kind else {
+                    return false;
+                };
+                matches!(**place, Place::Variable { variable, component: Some(component), .. }
+                if variable == id && function.constant(component).is_none())
+            })
         })
     }
 
     /// The addresses of `count` components from `first`. One that is surely out of bounds is absent.
-    fn addresses(
+    pub(super) fn addresses(
         &mut self,
         id: VariableId,
         index: view::Value,
@@ -82,7 +81,7 @@ impl Lowerer<'_> {
         count: usize,
     ) -> Vec<Option<Value>> {
         let Storage { arrays, stride, scalar_pointer } = self.storage(id);
-        let length = u64::from(self.source.module.variables[id].count) * u64::from(stride);
+        let length = u64::from(self.source.input.optimized.variables[id].count) * u64::from(stride);
         let zero = self.b.i32(0);
         let index = self.scalar(index);
         let start = self.b.binary_with(BinaryOp::Mul, index, stride.into());
@@ -111,7 +110,7 @@ impl Lowerer<'_> {
     ) -> Components {
         let scalar = component_type(ty);
         let invariant =
-            matches!(self.source.module.variables[id].storage, view::Storage::Constant(_));
+            matches!(self.source.input.optimized.variables[id].storage, view::Storage::Constant(_));
         let addresses = self.addresses(id, index, component, ty.components());
         let load = |address| match address {
             Some(address) => self.table_entry(address).unwrap_or_else(|| {
@@ -156,19 +155,20 @@ impl Lowerer<'_> {
     }
 
     /// The operands are integers: the comparand if there is one, then the value.
-    pub(super) fn atomic_on_variable(
+    pub(super) fn atomic_at(
         &mut self,
         op: view::AtomicOp,
-        (id, index, component): (VariableId, view::Value, Option<view::Value>),
+        address: Option<Value>,
         operands: &[Value],
     ) -> Value {
         let ty = self.b.ty(operands[0]);
-        if !matches!(self.source.module.variables[id].storage, view::Storage::GroupShared) {
+        let Some(address) = address else { return self.b.scalar(ty, 0) };
+        if !matches!(
+            self.b.module.types[self.b.ty(address)],
+            Type::Pointer(_, AddressSpace::GroupShared)
+        ) {
             self.error("an atomic operation needs 'groupshared' memory or a writable resource");
         }
-        let Some(address) = self.addresses(id, index, component, 1)[0] else {
-            return self.b.scalar(ty, 0);
-        };
         let pointer = self.b.module.types.pointer(ty, AddressSpace::GroupShared);
         let operands = [&[self.b.cast(CastOp::Bitcast, address, pointer)], operands].concat();
         let op = match op {
@@ -193,18 +193,23 @@ impl Lowerer<'_> {
 
     /// True, read from a table that drivers know by its name and will not fold early.
     pub(super) fn stay_in_loop(&mut self) -> Value {
+        const NAME: &str = "dx.break.cond";
         if let Some(known) = self.stay_in_loop {
             return known;
         }
         let zero = self.b.i32(0);
         let module = &mut self.b.module;
         let array = module.types.array(TypeId::I32, 1);
-        let table = module.globals.push(Global {
-            name: "dx.break.cond".into(),
-            pointer: module.types.pointer(array, AddressSpace::Private),
-            initializer: Some(module.constants.intern(array, ConstantKind::Zero)),
-            constant: true,
-            internal: true,
+        let existing =
+            module.globals.iter().find(|(_, global)| global.name == NAME).map(|(id, _)| id);
+        let table = existing.unwrap_or_else(|| {
+            module.globals.push(Global {
+                name: NAME.into(),
+                pointer: module.types.pointer(array, AddressSpace::Private),
+                initializer: Some(module.constants.intern(array, ConstantKind::Zero)),
+                constant: true,
+                internal: true,
+            })
         });
         let pointer = module.types.pointer(TypeId::I32, AddressSpace::Private);
         let address =

@@ -13,7 +13,7 @@ impl Lowerer<'_> {
     pub(super) fn wave(&mut self, op: WaveOp, operands: &[view::Value]) -> Components {
         use WaveOp::*;
         const NO_OVERLOAD: TypeId = TypeId::VOID;
-        let all: Components = operands.iter().flat_map(|&value| self.components(value)).collect();
+        let all = self.flattened(operands);
         let mut call = |op, overload, result| [self.b.dx(op, overload, result, &all)][..].into();
         match op {
             IsFirstLane => call(DxOp::WaveIsFirstLane, NO_OVERLOAD, TypeId::I1),

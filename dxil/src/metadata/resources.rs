@@ -2,9 +2,9 @@
 
 use hlslc_frontend::program::{RegisterClass, ResourceKind};
 
+use super::tagged;
 use super::types::HostTypes;
-use super::{Audience, tagged};
-use crate::ir::{AddressSpace, Field, Module, TypeId};
+use crate::ir::{Field, Module, TypeId, Value};
 use crate::shader::{Resource, Shader};
 
 mod tag {
@@ -14,33 +14,23 @@ mod tag {
     pub const ATOMIC_64: u32 = 3;
 }
 
-pub fn describe(
-    module: &mut Module,
-    shader: &Shader,
-    types: &HostTypes,
-    audience: Audience,
-) -> Field {
+pub fn describe(module: &mut Module, shader: &Shader, types: &HostTypes, has_names: bool) -> Field {
     use RegisterClass::*;
     let classes = [ShaderResource, UnorderedAccess, ConstantBuffer, Sampler].map(|class| {
-        let describe = |r: &Resource| resource(module, r, types.of_resource(r.id), audience);
-        let nodes: Vec<_> = shader.bound(class).map(describe).collect();
+        let describe =
+            |r: &Resource| resource(module, r, types.of_resource(r.id).symbol, has_names);
+        let nodes: Vec<_> = shader.declared(class).map(describe).collect();
         module.node_unless_empty(&nodes)
     });
     classes.iter().any(Option::is_some).then(|| module.node(&classes))?
 }
 
-fn resource(module: &mut Module, resource: &Resource, ty: TypeId, audience: Audience) -> Field {
-    let pointer = module.types.pointer(ty, AddressSpace::Private);
-    let symbol = module.constants.undef(pointer);
+fn resource(module: &mut Module, resource: &Resource, symbol: Value, has_name: bool) -> Field {
     let [space, first, _] = resource.range();
     let mut fields = vec![
         module.u32_field(resource.range_id),
         module.value_field(symbol),
-        module.string_field(if audience == Audience::Reflection {
-            resource.short_name()
-        } else {
-            ""
-        }),
+        module.string_field(if has_name { resource.short_name() } else { "" }),
     ];
     let numbers = match resource.ty.class() {
         RegisterClass::ShaderResource => vec![resource.shape(), resource.ty.samples],

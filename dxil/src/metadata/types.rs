@@ -6,7 +6,8 @@ use hlslc_frontend::program::{self, Access, Orientation, ResourceKind, Scalar, T
 use rustc_hash::FxHashMap;
 
 use super::tagged;
-use crate::ir::{Field, Module, Type, TypeId};
+use crate::ir::{AddressSpace, ConstantKind, Field, Global, Module, Type, TypeId, Value};
+use crate::linkage::{register_type, stored_type};
 use crate::lower::ConstantsRead;
 use crate::shader::{Resource, Shader, component_type};
 
@@ -22,9 +23,18 @@ mod tag {
     pub const VECTOR_SIZE: u32 = 13;
 }
 
+/// How a module refers to a resource.
+#[derive(Clone, Copy)]
+pub struct Host {
+    /// In metadata: a pointer whose type describes it.
+    pub symbol: Value,
+    /// In a library's code: the variable that handles are made from.
+    pub variable: Option<Value>,
+}
+
 #[derive(Default)]
 pub struct HostTypes {
-    resources: FxHashMap<ResourceId, TypeId>,
+    resources: FxHashMap<ResourceId, Host>,
     structs: FxHashMap<TypeLayoutId, TypeId>,
     /// Each struct, followed by its annotation.
     annotations: Vec<Field>,
@@ -33,19 +43,14 @@ pub struct HostTypes {
 impl HostTypes {
     pub fn new(module: &mut Module, shader: &Shader, constants_read: &ConstantsRead) -> Self {
         let mut maker = Maker { module, shader, constants_read, made: Self::default() };
-        for resource in shader.resources.iter().filter(|resource| resource.binding.is_some()) {
-            let one = maker.resource(resource);
-            // Reflection looks through only one level of array.
-            let ty = match resource.dimensions[..] {
-                [] => one,
-                _ => maker.module.types.array(one, resource.count().unwrap_or(0)),
-            };
-            maker.made.resources.insert(resource.id, ty);
+        for resource in shader.resources.iter().filter(|resource| !resource.is_from_heap()) {
+            let host = maker.host(resource);
+            maker.made.resources.insert(resource.id, host);
         }
         maker.made
     }
 
-    pub fn of_resource(&self, id: ResourceId) -> TypeId {
+    pub fn of_resource(&self, id: ResourceId) -> Host {
         self.resources[&id]
     }
 
@@ -76,11 +81,36 @@ struct Part<'a> {
 }
 
 impl<'a> Maker<'a> {
+    fn host(&mut self, resource: &'a Resource) -> Host {
+        let described = self.resource(resource);
+        let Module { types, constants, globals, .. } = &mut *self.module;
+        let held = if self.shader.options.shader_model.0 >= 6 { types.handle() } else { described };
+        let [described, held] = [described, held].map(|one| {
+            // Reflection looks through only one level of array.
+            let count = (!resource.dimensions.is_empty()).then(|| resource.count().unwrap_or(0));
+            let whole = count.map_or(one, |count| types.array(one, count));
+            types.pointer(whole, AddressSpace::Private)
+        });
+        if !self.shader.is_library() {
+            return Host { symbol: constants.undef(described), variable: None };
+        }
+        let name = format!("{}.{}", resource.name, globals.len());
+        let global =
+            Global { name, pointer: held, initializer: None, constant: true, internal: false };
+        let variable = Value::Global(globals.push(global));
+        let symbol = if held == described {
+            variable
+        } else {
+            constants.intern(described, ConstantKind::Bitcast(variable))
+        };
+        Host { symbol, variable: Some(variable) }
+    }
+
     fn resource(&mut self, resource: &'a Resource) -> TypeId {
         let Some(contents) = resource.contents else {
             let field = match resource.texel {
-                Some((scalar, 1)) => scalar_type(scalar),
-                Some((scalar, count)) => self.vector(scalar, count),
+                Some((scalar, 1)) => texel_type(scalar),
+                Some((scalar, count)) => self.vector(texel_type(scalar), count),
                 None => TypeId::I32,
             };
             return self.module.types.named_struct(&class_name(resource), &[field]);
@@ -108,25 +138,19 @@ impl<'a> Maker<'a> {
         self.structure(&name, size, vec![part])
     }
 
-    fn vector(&mut self, scalar: Scalar, count: u32) -> TypeId {
-        self.module.types.intern(Type::Vector(scalar_type(scalar), count))
+    fn vector(&mut self, scalar: TypeId, count: u32) -> TypeId {
+        self.module.types.intern(Type::Vector(scalar, count))
     }
 
     fn ty(&mut self, layout: TypeLayoutId, declared: Option<program::TypeId>) -> TypeId {
         let shader = self.shader;
         let types = &shader.program.types;
-        // Minimum-precision members take 32 bits.
-        let stored = |scalar: Scalar| match scalar {
-            Scalar::Min16Float => Scalar::Float,
-            Scalar::Min16Int | Scalar::Min16Uint => Scalar::Int,
-            _ => scalar,
-        };
         match &shader.layout.types[layout].shape {
-            Shape::Scalar(scalar) => scalar_type(stored(*scalar)),
-            Shape::Vector(scalar, count) => self.vector(stored(*scalar), (*count).into()),
+            Shape::Scalar(scalar) => stored_type(*scalar),
+            Shape::Vector(scalar, count) => self.vector(stored_type(*scalar), (*count).into()),
             Shape::Matrix { matrix, .. } => {
                 let (count, length) = matrix.stored_shape();
-                let vector = self.vector(stored(matrix.scalar), length.into());
+                let vector = self.vector(stored_type(matrix.scalar), length.into());
                 if count == 1 { vector } else { self.module.types.array(vector, count.into()) }
             }
             Shape::Array { element, count, .. } => {
@@ -223,14 +247,8 @@ impl<'a> Part<'a> {
     }
 }
 
-fn scalar_type(scalar: Scalar) -> TypeId {
-    let bits = if scalar.is_min_precision() { 16 } else { scalar.size() * 8 };
-    match bits {
-        _ if !scalar.is_float() => TypeId::int(bits),
-        16 => TypeId::F16,
-        32 => TypeId::F32,
-        _ => TypeId::F64,
-    }
+fn texel_type(scalar: Scalar) -> TypeId {
+    if scalar == Scalar::Bool { TypeId::I32 } else { register_type(scalar) }
 }
 
 /// The name of a resource's type. Reflection tells append and consume buffers apart by it.

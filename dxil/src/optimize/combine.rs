@@ -16,7 +16,9 @@ pub fn combine(b: &mut Builder, instruction: &mut Instruction) -> Option<Value> 
         (Opcode::Cast(op), &[value]) => cast(b, op, value, ty),
         (Opcode::Dx { op, .. }, operands) => operation(b, op, operands, instruction.precise),
         (Opcode::Phi, operands) => phi(b, operands),
-        (Opcode::ElementPointer, operands @ &[Value::Global(_), _, Value::Constant(_)]) => {
+        (Opcode::ElementPointer, operands @ [Value::Global(_), indices @ ..])
+            if indices.iter().all(|&index| b.bits(index).is_some()) =>
+        {
             Some(b.module.constants.intern(ty, ConstantKind::ElementPointer(operands.into())))
         }
         _ => None,
@@ -38,7 +40,7 @@ fn canonicalize(b: &mut Builder, instruction: &mut Instruction) {
             *predicate = predicate.swapped();
         }
         Opcode::Handle { non_uniform, .. } => {
-            *non_uniform &= matches!(operands[..], [Value::Instruction(_)]);
+            *non_uniform &= operands.iter().any(|&index| b.bits(index).is_none());
         }
         Opcode::Branch if operands.len() == 3 => {
             if let Some(taken) = b.bits(operands[0]) {

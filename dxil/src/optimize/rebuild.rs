@@ -6,6 +6,7 @@ use crate::ir::{BlockId, Body, Instruction, InstructionId, Module, Opcode, Opera
 pub fn rebuild(module: &mut Module, old: &Body) -> Body {
     let graph = old.graph();
     let mut builder = Builder::new(module, &graph, old.blocks.len());
+    builder.body.parameters = old.parameters.clone();
     let mut renamed: Vec<Option<Value>> = vec![None; old.instructions.len()];
     let mut loop_phis = Vec::new();
     for block in graph.order().iter().map(|&index| BlockId::new(index)) {

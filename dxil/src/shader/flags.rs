@@ -1,12 +1,16 @@
 //! The optional features that a shader needs. The validator works them out too, and they must agree.
 
+use hlslc_codegen::view::Role;
 use hlslc_frontend::layout::SystemValue;
 use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{RegisterClass, ResourceKind};
 
 use super::usage::accessed_resource;
-use super::{Resource, Shader};
-use crate::ir::{BinaryOp, Body, CastOp, DxOp, Effect, Instruction, Module, Opcode, TypeId, Value};
+use super::{Entry, Function, Resource, Shader, Signature};
+use crate::ir::{
+    AddressSpace, BinaryOp, Body, CastOp, DxOp, Effect, Instruction, Module, Opcode, Stages, Type,
+    TypeId, Value,
+};
 
 /// Defines each flag by its bit in metadata and, if it has one, its bit in the `SFI0` part.
 macro_rules! flags {
@@ -43,9 +47,11 @@ flags! {
     BARYCENTRICS = 22, 17;
     NATIVE_LOW_PRECISION = 23;
     SHADING_RATE = 24, 19;
+    RAYTRACING_TIER_1_1 = 25, 20;
     SAMPLER_FEEDBACK = 26, 21;
     ATOMIC_64_ON_TYPED = 27, 22;
     ATOMIC_64_ON_GROUP_SHARED = 28, 23;
+    DERIVATIVES_IN_MESH = 29, 24;
     RESOURCE_HEAP = 30, 25;
     SAMPLER_HEAP = 31, 26;
     ATOMIC_64_ON_HEAP = 32, 28;
@@ -54,6 +60,8 @@ flags! {
     WRITABLE_MULTISAMPLED = 35, 30;
     COMPARE_WITH_GRADIENT_OR_BIAS = 37, 31;
     EXTENDED_COMMAND_INFO = 38, 32;
+    USES_DERIVATIVES = 39, 40;
+    REQUIRES_GROUP = 40, 41;
 }
 
 impl Flags {
@@ -67,18 +75,67 @@ impl Flags {
         needed.map(|(_, bit)| 1 << bit).sum()
     }
 
-    fn when(self, condition: bool) -> Self {
+    /// The N of the first shader model 6.N that has all of these.
+    pub(super) fn model(self) -> u8 {
+        let atomics =
+            Flags::ATOMIC_64_ON_TYPED | Flags::ATOMIC_64_ON_GROUP_SHARED | Flags::ATOMIC_64_ON_HEAP;
+        let has_16bit = self.contains(Flags::LOW_PRECISION | Flags::NATIVE_LOW_PRECISION);
+        let newest_first = [
+            (8, Flags::COMPARE_WITH_GRADIENT_OR_BIAS | Flags::EXTENDED_COMMAND_INFO),
+            (7, Flags::ADVANCED_TEXTURE_OPS | Flags::WRITABLE_MULTISAMPLED),
+            (6, atomics | Flags::RESOURCE_HEAP | Flags::SAMPLER_HEAP),
+            (5, Flags::RAYTRACING_TIER_1_1 | Flags::SAMPLER_FEEDBACK),
+            (4, Flags::SHADING_RATE),
+            (2, Flags::LOW_PRECISION.when(has_16bit)),
+            (1, Flags::VIEW_ID | Flags::BARYCENTRICS),
+        ];
+        newest_first
+            .iter()
+            .find(|(_, flags)| self.intersects(*flags))
+            .map_or(0, |&(model, _)| model)
+    }
+
+    pub fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::empty() }
     }
 }
 
-pub(super) fn collect(shader: &Shader, module: &Module, body: &Body) -> Flags {
-    let mut flags = of_interface(shader);
+pub(super) fn of_module(shader: &Shader) -> Flags {
+    let of_functions: Flags =
+        shader.functions.iter().map(|function| function.needs.flags).collect();
+    let uavs = shader.declared(RegisterClass::UnorderedAccess);
+    let uav_count: u64 = uavs.map(|uav| u64::from(uav.count().unwrap_or(u32::MAX))).sum();
+    let precedes_rasterizer =
+        Stages::PRIMITIVE.with(&[Stage::Vertex]).contains(shader.options.stage);
+    let tests_early = !shader.is_library() && shader.entries[0].early_depth_stencil;
+    of_functions.difference(Flags::USES_DERIVATIVES | Flags::REQUIRES_GROUP)
+        | Flags::EARLY_DEPTH_STENCIL.when(tests_early)
+        | Flags::MANY_UAVS.when(uav_count > 8)
+        | Flags::UAVS_AT_EVERY_STAGE.when(precedes_rasterizer && uav_count > 0)
+        | Flags::RAW_AND_STRUCTURED_BUFFERS.when(shader.bindings().any(is_raw))
+        | Flags::RASTERIZER_ORDERED_VIEWS.when(shader.bindings().any(Resource::is_ordered))
+}
+
+pub(super) fn of_function(
+    shader: &Shader,
+    function: &Function,
+    module: &Module,
+    body: &Body,
+) -> Flags {
+    let options = shader.options;
+    let mut flags = Flags::DISABLE_OPTIMIZATIONS.when(!options.optimize)
+        | Flags::NATIVE_LOW_PRECISION.when(options.native_16bit)
+        | Flags::ALL_RESOURCES_BOUND.when(options.container.all_resources_bound);
     for resource in &shader.resources {
-        flags |= of_resource(shader, resource);
+        if let Some(usage) = function.usage.resources.get(&resource.id) {
+            flags |= of_resource(shader, resource, usage.atomic_64);
+        }
     }
     for (_, instruction) in body.in_order() {
-        flags |= of_types(module, body, instruction);
+        if instruction.opcode != Opcode::Call {
+            flags |= of_types(module, body, instruction);
+        }
+        flags |= Flags::REQUIRES_GROUP.when(is_group_barrier(module, instruction));
         if let Some(op) = instruction.dx_op() {
             // The validator lets the last sample that could have a clamp decide this one.
             if has_clamp(op) {
@@ -88,45 +145,56 @@ pub(super) fn collect(shader: &Shader, module: &Module, body: &Body) -> Flags {
             flags |= of_operation(shader, module, body, op, instruction);
         }
     }
+    if let Role::EntryPoint(index) = function.role {
+        flags |= of_entry(&shader.entries[index], flags.contains(Flags::USES_DERIVATIVES));
+    }
     flags
 }
 
-fn of_interface(shader: &Shader) -> Flags {
+fn of_entry(entry: &Entry, uses_derivatives: bool) -> Flags {
     use SystemValue::*;
-    let Shader { options, inputs, outputs, entry, .. } = shader;
-    let uavs = shader.bound(RegisterClass::UnorderedAccess);
-    let uav_count: u64 = uavs.map(|uav| u64::from(uav.count().unwrap_or(u32::MAX))).sum();
-    let is_vertex = entry.stage == Stage::Vertex;
-    let picks_layer = outputs.has(RenderTargetArrayIndex) || outputs.has(ViewportArrayIndex);
-    Flags::DISABLE_OPTIMIZATIONS.when(!options.optimize)
-        | Flags::NATIVE_LOW_PRECISION.when(options.native_16bit)
-        | Flags::ALL_RESOURCES_BOUND.when(options.container.all_resources_bound)
-        | Flags::EARLY_DEPTH_STENCIL.when(entry.early_depth_stencil)
-        | Flags::MANY_UAVS.when(uav_count > 8)
-        | Flags::UAVS_AT_EVERY_STAGE.when(is_vertex && uav_count > 0)
-        | Flags::ARRAY_INDEX_FROM_ANY_STAGE.when(is_vertex && picks_layer)
+    let Entry { inputs, outputs, .. } = entry;
+    let picks_layer = |of: &Signature| of.has(RenderTargetArrayIndex) || of.has(ViewportArrayIndex);
+    let picks_early = Stages::PRIMITIVE.contains(entry.stage) && picks_layer(inputs)
+        || Stages::TESSELLATION.with(&[Stage::Vertex]).contains(entry.stage)
+            && picks_layer(outputs);
+    let makes_meshes = matches!(entry.stage, Stage::Mesh | Stage::Amplification);
+    Flags::ARRAY_INDEX_FROM_ANY_STAGE.when(picks_early)
+        | Flags::DERIVATIVES_IN_MESH.when(makes_meshes && uses_derivatives)
         | Flags::STENCIL_REF.when(outputs.has(StencilRef))
         | Flags::BARYCENTRICS.when(inputs.has(Barycentrics))
         | Flags::SHADING_RATE.when(inputs.has(ShadingRate) || outputs.has(ShadingRate))
 }
 
-fn of_resource(shader: &Shader, resource: &Resource) -> Flags {
+fn is_raw(resource: &Resource) -> bool {
+    resource.is_structured() || resource.ty.kind == ResourceKind::ByteAddressBuffer
+}
+
+fn of_resource(shader: &Shader, resource: &Resource, atomic_64: bool) -> Flags {
     let options = shader.options;
-    let is_raw = resource.is_structured() || resource.ty.kind == ResourceKind::ByteAddressBuffer;
     let is_multisampled = resource.ty.texture_shape().is_some_and(|shape| shape.is_multisampled());
     let promises_no_alias = options.shader_model.0 >= 7 && !options.container.resources_may_alias;
-    let by_origin = match resource.binding {
-        Some(_) => {
-            Flags::RAW_AND_STRUCTURED_BUFFERS.when(is_raw)
-                | Flags::RASTERIZER_ORDERED_VIEWS.when(resource.is_ordered())
-        }
-        None if resource.ty.class() == RegisterClass::Sampler => Flags::SAMPLER_HEAP,
-        None => Flags::RESOURCE_HEAP | Flags::ATOMIC_64_ON_HEAP.when(resource.usage.atomic_64),
+    let heap = match resource.ty.class() {
+        RegisterClass::Sampler => Flags::SAMPLER_HEAP,
+        _ => Flags::RESOURCE_HEAP | Flags::ATOMIC_64_ON_HEAP.when(atomic_64),
     };
-    by_origin
-        | Flags::ATOMIC_64_ON_TYPED.when(resource.usage.atomic_64 && !is_raw)
+    heap.when(resource.is_from_heap())
+        | Flags::ATOMIC_64_ON_TYPED.when(atomic_64 && !is_raw(resource))
         | Flags::WRITABLE_MULTISAMPLED.when(resource.is_writable() && is_multisampled)
         | Flags::RESOURCES_MAY_NOT_ALIAS.when(resource.is_writable() && promises_no_alias)
+}
+
+/// Whether it is a barrier that only a thread group can have.
+pub(super) fn is_group_barrier(module: &Module, instruction: &Instruction) -> bool {
+    let has = |operand: usize, bits| {
+        module.constants.bits(instruction.operands[operand]).is_some_and(|flags| flags & bits != 0)
+    };
+    match instruction.dx_op() {
+        Some(DxOp::Barrier) => has(0, !2),
+        Some(DxOp::BarrierByMemoryType) => has(0, 2) || has(1, 3),
+        Some(DxOp::BarrierByMemoryHandle) => has(1, 3),
+        _ => false,
+    }
 }
 
 fn of_types(module: &Module, body: &Body, instruction: &Instruction) -> Flags {
@@ -145,7 +213,8 @@ fn of_types(module: &Module, body: &Body, instruction: &Instruction) -> Flags {
             | Opcode::Dx { op: DxOp::Fma, .. },
         ) => Flags::DOUBLES | Flags::DOUBLE_EXTENSIONS,
         (TypeId::F64, _) => Flags::DOUBLES,
-        _ => Flags::empty(),
+        _ => Flags::REQUIRES_GROUP
+            .when(matches!(module.types[ty], Type::Pointer(_, AddressSpace::GroupShared))),
     };
     operands.chain([instruction.ty]).map(by_type).collect()
 }
@@ -165,7 +234,7 @@ fn of_operation(
     use DxOp::*;
     let operands = &instruction.operands;
     let varying_offsets = |first: usize| {
-        let varies = operands[first..first + 3].iter().any(|v| matches!(v, Value::Instruction(_)));
+        let varies = operands[first..first + 3].iter().any(|v| !matches!(v, Value::Constant(_)));
         Flags::ADVANCED_TEXTURE_OPS.when(varies)
     };
     let wide_typed_load = || {
@@ -179,13 +248,19 @@ fn of_operation(
             let clamp = operands[operands.len() - 1];
             let is_zero = module.constants.bits(clamp).is_some_and(|bits| (bits as u32) << 1 == 0);
             let clamps = !is_zero && !module.constants.is_undef(clamp);
-            varying_offsets(6) | Flags::TILED_RESOURCES.when(clamps && shader.validator() >= 8)
+            varying_offsets(6)
+                | Flags::TILED_RESOURCES.when(clamps)
+                | Flags::USES_DERIVATIVES.when(!matches!(op, SampleGrad | SampleCmpGrad))
         }
         SampleLevel | SampleCmpLevelZero => varying_offsets(6),
         TextureLoad => varying_offsets(5) | wide_typed_load(),
         BufferLoad => wide_typed_load(),
         SampleCmpLevel | TextureGatherRaw | TextureStoreSample => Flags::ADVANCED_TEXTURE_OPS,
         CheckAccessFullyMapped => Flags::TILED_RESOURCES,
+        DerivCoarseX | DerivCoarseY | DerivFineX | DerivFineY | CalculateLOD => {
+            Flags::USES_DERIVATIVES
+        }
+        AllocateRayQuery | AllocateRayQuery2 | GeometryIndex => Flags::RAYTRACING_TIER_1_1,
         Msad => Flags::MSAD,
         InnerCoverage => Flags::INNER_COVERAGE,
         ViewID => Flags::VIEW_ID,

@@ -1,75 +1,82 @@
-//! What a finished shader tells Direct3D about itself, in Direct3D's numbers.
+//! What a finished module tells Direct3D about itself, in Direct3D's numbers.
 //!
 //! The metadata, the container's parts and the listing all say the same things; they read them here.
 
+mod entry;
 mod flags;
+mod needs;
 mod resources;
 mod signature;
 mod usage;
 mod view_id;
 
+pub use entry::Entry;
 pub use flags::Flags;
+use hlslc_codegen::view::Role;
 use hlslc_frontend::layout::Layout;
 use hlslc_frontend::options::Stage;
-use hlslc_frontend::program::{EntryPoint, Program, RegisterClass, Scalar};
-use hlslc_frontend::{Diagnostics, Interner, Options, Span};
+use hlslc_frontend::program::{Program, RegisterClass, Scalar};
+use hlslc_frontend::{Diagnostics, Interner, Options};
+pub use needs::Needs;
 pub use resources::Resource;
 pub use signature::{Element, Signature};
 pub use usage::Usage;
-pub use view_id::Dependencies;
 
-use crate::ir::{AddressSpace, Body, Module, Type};
+use crate::Input;
+use crate::ir::{Body, Module};
+use crate::linkage::Prototype;
 
-const MAX_GROUP_SHARED_BYTES: u64 = 32 * 1024;
+/// A function that the module defines.
+pub struct Function<'a> {
+    pub role: Role,
+    pub prototype: &'a Prototype,
+    pub usage: Usage,
+    pub needs: Needs,
+}
 
 pub struct Shader<'a> {
     pub program: &'a Program,
     pub layout: &'a Layout,
     pub names: &'a Interner,
     pub options: &'a Options,
-    pub entry: &'a EntryPoint,
-    pub inputs: Signature<'a>,
-    pub outputs: Signature<'a>,
+    pub functions: Vec<Function<'a>>,
+    /// Exactly one, unless this is a library.
+    pub entries: Vec<Entry<'a>>,
     /// Those in use, in order of declaration.
     pub resources: Vec<Resource<'a>>,
     pub flags: Flags,
-    pub dependencies: Dependencies,
-    pub group_shared_bytes: u64,
 }
 
 impl<'a> Shader<'a> {
+    /// `bodies` are those of `functions`, whose needs are worked out here.
     pub fn new(
-        (program, layout, names, options): (&'a Program, &'a Layout, &'a Interner, &'a Options),
+        Input { program, names, options, .. }: Input<'a>,
+        layout: &'a Layout,
         module: &Module,
-        body: &Body,
-        usage: &Usage,
+        functions: Vec<Function<'a>>,
+        bodies: &[Body],
     ) -> Self {
-        let entry_layout = &layout.entry_points[0];
-        let inputs = Signature::new(layout, &entry_layout.inputs, &usage.inputs);
-        let outputs = Signature::new(layout, &entry_layout.outputs, &usage.outputs);
+        let entry = |index| Entry::new(program, layout, index, module, &functions, bodies);
         let mut shader = Self {
             program,
             layout,
             names,
             options,
-            entry: &program.entry_points[0],
-            dependencies: Dependencies::new(module, body, &inputs, &outputs),
-            inputs,
-            outputs,
-            resources: resources::in_use(program, layout, usage),
+            entries: (0..program.entry_points.len()).map(entry).collect(),
+            resources: resources::in_use(program, layout, &functions),
+            functions,
             flags: Flags::empty(),
-            group_shared_bytes: group_shared_bytes(module, body),
         };
-        shader.flags = flags::collect(&shader, module, body);
+        for (index, body) in bodies.iter().enumerate() {
+            shader.functions[index].needs =
+                Needs::of(&shader, &shader.functions[index], module, body);
+        }
+        shader.flags = flags::of_module(&shader);
         shader
     }
 
-    pub fn name(&self) -> &'a str {
-        &self.options.entry_point
-    }
-
-    fn span(&self) -> Span {
-        self.program.functions[self.entry.function].span
+    pub fn is_library(&self) -> bool {
+        self.options.stage == Stage::Library
     }
 
     /// The N of the validator 1.N whose rules the container follows.
@@ -81,7 +88,7 @@ impl<'a> Shader<'a> {
 
     /// The profile's first letters, as in `ps_6_0`.
     pub fn profile(&self) -> &'static str {
-        match self.entry.stage {
+        match self.options.stage {
             Stage::Pixel => "ps",
             Stage::Vertex => "vs",
             Stage::Geometry => "gs",
@@ -94,42 +101,32 @@ impl<'a> Shader<'a> {
         }
     }
 
-    /// The resources that have registers of this class, in the order of their range ids.
-    pub fn bound(&self, class: RegisterClass) -> impl Iterator<Item = &Resource<'a>> {
-        self.resources.iter().filter(move |r| r.binding.is_some() && r.ty.class() == class)
+    /// The declared resources of this class, in the order of their range ids.
+    pub fn declared(&self, class: RegisterClass) -> impl Iterator<Item = &Resource<'a>> {
+        self.resources.iter().filter(move |r| !r.is_from_heap() && r.ty.class() == class)
+    }
+
+    /// The declared resources in the order in which the runtime's tables list them.
+    pub fn bindings(&self) -> impl Iterator<Item = &Resource<'a>> {
+        use RegisterClass::*;
+        let classes = [ConstantBuffer, Sampler, ShaderResource, UnorderedAccess];
+        classes.into_iter().flat_map(|class| self.declared(class))
     }
 
     /// Reports the mistakes that show only now, and that Direct3D would refuse the shader for.
     pub fn check(&self, diagnostics: &mut Diagnostics) {
-        self.outputs.check_written(diagnostics);
-        if self.group_shared_bytes > MAX_GROUP_SHARED_BYTES {
-            let message = format!(
-                "'{}' uses {} bytes of 'groupshared' memory; the limit is {MAX_GROUP_SHARED_BYTES}",
-                self.name(),
-                self.group_shared_bytes
-            );
-            diagnostics.error(self.span(), message);
-        }
-        if let Some(root_signature) = &self.layout.entry_points[0].root_signature {
-            for resource in &self.resources {
-                let has_counter = resource.usage.has_counter;
-                root_signature.check_covers(resource, has_counter, self.entry.stage, diagnostics);
+        for entry in &self.entries {
+            entry.check(self.program, diagnostics);
+            if let Some(root_signature) =
+                entry.layout.root_signature.as_ref().filter(|_| !self.is_library())
+            {
+                for resource in &self.resources {
+                    let has_counter = resource.usage.has_counter;
+                    root_signature.check_covers(resource, has_counter, entry.stage, diagnostics);
+                }
             }
         }
     }
-}
-
-fn group_shared_bytes(module: &Module, body: &Body) -> u64 {
-    let globals = module.globals.values().zip(module.globals_used_by([body]));
-    let bytes = |(global, used): (&crate::ir::Global, bool)| {
-        let Type::Pointer(array, AddressSpace::GroupShared) = module.types[global.pointer] else {
-            return None;
-        };
-        let Type::Array(element, length) = module.types[array] else { return None };
-        let bits = if module.native_16bit { element.bits() } else { element.bits().max(32) };
-        used.then_some(u64::from(bits / 8) * u64::from(length))
-    };
-    globals.filter_map(bytes).sum()
 }
 
 /// DXIL's number for a type of component, in metadata.

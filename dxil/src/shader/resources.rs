@@ -1,17 +1,18 @@
 //! The resources that a shader uses.
 
-use hlslc_frontend::layout::{self, Layout, ResourceId};
+use hlslc_frontend::layout::{self, Layout, Origin, ResourceId};
 use hlslc_frontend::program::{
     Access, FeedbackKind, Normalization, Program, RegisterClass, ResourceKind, Scalar,
     TextureShape, Type,
 };
 
-use super::usage::{ResourceUsage, Usage};
+use super::Function;
+use super::usage::ResourceUsage;
 
 pub struct Resource<'a> {
     pub id: ResourceId,
     declared: &'a layout::Resource,
-    /// Its position among the bound resources of its class.
+    /// Its position among the declared resources of its class.
     pub range_id: u32,
     pub usage: ResourceUsage,
     /// The components of a typed resource's element, and how many there are.
@@ -23,14 +24,19 @@ pub struct Resource<'a> {
 pub(super) fn in_use<'a>(
     program: &Program,
     layout: &'a Layout,
-    usage: &Usage,
+    functions: &[Function],
 ) -> Vec<Resource<'a>> {
     let mut counts = [0; 4];
     let describe = |(id, declared): (ResourceId, &'a layout::Resource)| {
-        let usage = *usage.resources.get(&id)?;
+        let uses =
+            functions.iter().filter_map(|function| function.usage.resources.get(&id).copied());
+        let usage = uses.reduce(|a, b| ResourceUsage {
+            has_counter: a.has_counter || b.has_counter,
+            atomic_64: a.atomic_64 || b.atomic_64,
+        })?;
         let count = &mut counts[declared.ty.class() as usize];
         let range_id = *count;
-        *count += u32::from(declared.binding.is_some());
+        *count += u32::from(declared.origin != Origin::Heap);
         let is_typed =
             matches!(declared.ty.kind, ResourceKind::Texture(_) | ResourceKind::TypedBuffer);
         let texel = declared.ty.element.filter(|_| is_typed).and_then(|element| {
@@ -121,10 +127,16 @@ impl Resource<'_> {
         }
     }
 
-    /// Its space, and its first and last registers.
+    pub fn is_from_heap(&self) -> bool {
+        self.origin == Origin::Heap
+    }
+
+    /// Its space, and its first and last registers. What a library leaves unbound is all ones.
     pub fn range(&self) -> [u32; 3] {
-        let binding = self.binding.unwrap_or(layout::Binding { slot: 0, space: 0 });
-        [binding.space, binding.slot, *self.slots_from(binding.slot).end()]
+        let space = self.binding.map(|binding| binding.space).or(self.declared_register().1);
+        let first = self.binding.map_or(u32::MAX, |binding| binding.slot);
+        let last = self.count().map_or(u32::MAX, |count| first.wrapping_add(count).wrapping_sub(1));
+        [space.unwrap_or(u32::MAX), first, last]
     }
 
     /// The two words that `dx.op.annotateHandle` takes.

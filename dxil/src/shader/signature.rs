@@ -2,7 +2,6 @@
 
 use hlslc_frontend::Diagnostics;
 use hlslc_frontend::layout::{ElementId, Layout, Role, SignatureElement, SystemValue};
-use rustc_hash::FxHashMap;
 
 /// An element's position here is its id.
 pub struct Signature<'a>(pub Vec<Element<'a>>);
@@ -14,10 +13,10 @@ pub struct Element<'a> {
 }
 
 impl<'a> Signature<'a> {
-    pub(super) fn new(layout: &'a Layout, ids: &[ElementId], used: &FxHashMap<usize, u8>) -> Self {
+    pub(super) fn new(layout: &'a Layout, ids: &[ElementId], used: impl Fn(usize) -> u8) -> Self {
         let listed =
             ids.iter().map(|&id| &layout.elements[id]).filter(|e| e.role != Role::Intrinsic);
-        let element = |(id, declared)| Element { declared, used: used.get(&id).map_or(0, |&m| m) };
+        let element = |(id, declared)| Element { declared, used: used(id) };
         Self(listed.enumerate().map(element).collect())
     }
 
@@ -26,13 +25,13 @@ impl<'a> Signature<'a> {
     }
 
     /// One past the last scalar that is packed, counting four to a register.
-    pub fn scalar_count(&self) -> u32 {
+    pub fn scalar_count(&self, stream: u8) -> u32 {
         let end = |e: &Element| Some(e.scalar_index(e.rows - 1, u32::from(e.columns) - 1)? + 1);
-        self.0.iter().filter_map(end).max().unwrap_or(0)
+        self.0.iter().filter(|element| element.stream == stream).filter_map(end).max().unwrap_or(0)
     }
 
-    pub fn register_count(&self) -> u32 {
-        self.scalar_count().div_ceil(4)
+    pub fn register_count(&self, stream: u8) -> u32 {
+        self.scalar_count(stream).div_ceil(4)
     }
 
     /// The pipeline acts on a system value, so all of one must be written.
@@ -63,12 +62,15 @@ impl<'a> Element<'a> {
     }
 
     pub fn component_type(&self) -> u32 {
-        super::stored_component_type(self.scalar)
+        match self.system_value {
+            Some(SystemValue::CullPrimitive) => super::component_type(self.scalar),
+            _ => super::stored_component_type(self.scalar),
+        }
     }
 
     /// The container's own number for the type of its components.
     pub fn register_type(&self) -> u8 {
-        let base = if self.component_type() < 4 || self.component_type() == 8 { 3 } else { 0 };
+        let base = if self.scalar.size() == 2 || self.scalar.is_min_precision() { 3 } else { 0 };
         base + if self.scalar.is_float() { 3 } else { 1 + u8::from(self.scalar.is_signed_int()) }
     }
 

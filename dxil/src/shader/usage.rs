@@ -1,16 +1,28 @@
 //! What the optimised code does with resources and signatures.
 
-use hlslc_frontend::layout::ResourceId;
-use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
-use crate::ir::{Body, DxOp, Instruction, Module, Opcode, TypeId};
+use hlslc_frontend::layout::ResourceId;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::{Body, DxOp, FunctionId, Instruction, Module, Opcode, TypeId, Value};
 
 #[derive(Default)]
 pub struct Usage {
     pub resources: FxHashMap<ResourceId, ResourceUsage>,
+    pub operations: FxHashSet<DxOp>,
+    /// The imported functions that it calls.
+    pub calls: BTreeSet<FunctionId>,
     /// The columns that are read or written, by the element's id.
-    pub inputs: FxHashMap<usize, u8>,
-    pub outputs: FxHashMap<usize, u8>,
+    columns: FxHashMap<(Part, usize), u8>,
+}
+
+/// One of an entry point's signatures.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Part {
+    Inputs,
+    Outputs,
+    Shared,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -21,7 +33,7 @@ pub struct ResourceUsage {
 
 /// One scalar of a signature.
 pub struct Cell {
-    pub is_output: bool,
+    pub part: Part,
     pub element: usize,
     pub row: u32,
     pub column: u32,
@@ -30,13 +42,16 @@ pub struct Cell {
 impl Cell {
     pub fn accessed_by(module: &Module, instruction: &Instruction) -> Option<Self> {
         use DxOp::*;
-        let is_output = match instruction.dx_op()? {
-            LoadInput | EvalCentroid | EvalSampleIndex | EvalSnapped | AttributeAtVertex => false,
-            StoreOutput => true,
+        let part = match instruction.dx_op()? {
+            LoadInput | EvalCentroid | EvalSampleIndex | EvalSnapped | AttributeAtVertex => {
+                Part::Inputs
+            }
+            StoreOutput | StoreVertexOutput | LoadOutputControlPoint => Part::Outputs,
+            StorePatchConstant | StorePrimitiveOutput | LoadPatchConstant => Part::Shared,
             _ => return None,
         };
         let number = |at: usize| Some(module.constants.bits(instruction.operands[at])? as u32);
-        Some(Self { is_output, element: number(0)? as usize, row: number(1)?, column: number(2)? })
+        Some(Self { part, element: number(0)? as usize, row: number(1)?, column: number(2)? })
     }
 }
 
@@ -49,14 +64,22 @@ pub fn accessed_resource(body: &Body, instruction: &Instruction) -> Option<Resou
 }
 
 impl Usage {
+    pub fn columns(&self, part: Part, element: usize) -> u8 {
+        self.columns.get(&(part, element)).copied().unwrap_or(0)
+    }
+
     pub fn of(module: &Module, body: &Body) -> Self {
         let mut usage = Self::default();
         for (_, instruction) in body.in_order() {
+            usage.operations.extend(instruction.dx_op());
             if let Opcode::Handle { resource, .. } = instruction.opcode {
                 usage.resources.entry(resource).or_default();
             } else if let Some(cell) = Cell::accessed_by(module, instruction) {
-                let masks = if cell.is_output { &mut usage.outputs } else { &mut usage.inputs };
-                *masks.entry(cell.element).or_default() |= 1 << cell.column;
+                *usage.columns.entry((cell.part, cell.element)).or_default() |= 1 << cell.column;
+            } else if let (Opcode::Call, [Value::Function(callee), ..]) =
+                (instruction.opcode, &instruction.operands[..])
+            {
+                usage.calls.insert(*callee);
             } else if let Some(resource) = accessed_resource(body, instruction) {
                 let usage = usage.resources.entry(resource).or_default();
                 match instruction.dx_op() {

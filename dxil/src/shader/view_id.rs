@@ -4,37 +4,75 @@
 //! a dependence that is not there is safe, so memory and control flow are treated coarsely.
 
 use super::Signature;
-use super::usage::Cell;
+use super::usage::{Cell, Part};
 use crate::ir::{Body, DxOp, Module, Opcode, Value};
 
-/// A set of input scalars, and perhaps the view id.
+/// A set of scalars of the inputs and patch constants, and perhaps the view id.
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Sources {
     inputs: u128,
+    patch_constants: u128,
     view_id: bool,
 }
 
 impl std::ops::BitOrAssign for Sources {
     fn bitor_assign(&mut self, other: Self) {
         self.inputs |= other.inputs;
+        self.patch_constants |= other.patch_constants;
         self.view_id |= other.view_id;
     }
 }
 
-/// The sources of each output scalar.
-pub struct Dependencies(Vec<Sources>);
+/// The sources of each scalar of a signature.
+pub struct Outputs(Vec<Sources>);
+
+pub struct Dependencies {
+    pub streams: [Outputs; 4],
+    pub shared: Outputs,
+}
 
 impl Dependencies {
-    pub(super) fn new(
+    /// A patch-constant function must come after its hull shader, whose outputs it reads.
+    pub(super) fn new<'a>(
         module: &Module,
-        body: &Body,
-        inputs: &Signature,
-        outputs: &Signature,
+        bodies: impl Iterator<Item = &'a Body>,
+        signatures: [&Signature; 3],
     ) -> Self {
-        let mut of_outputs = vec![Sources::default(); outputs.scalar_count() as usize];
-        if of_outputs.is_empty() {
-            return Self(of_outputs);
+        let sized = |part: Part, stream| {
+            Outputs(vec![
+                Sources::default();
+                signatures[part as usize].scalar_count(stream) as usize
+            ])
+        };
+        let streams = [0, 1, 2, 3].map(|stream| sized(Part::Outputs, stream));
+        let mut dependencies = Self { streams, shared: sized(Part::Shared, 0) };
+        if signatures[1..].iter().any(|signature| !signature.0.is_empty()) {
+            bodies.for_each(|body| dependencies.trace(module, body, signatures));
         }
+        dependencies
+    }
+
+    /// Passes sources into a cell that is written, or out of one that is read.
+    fn exchange(
+        &mut self,
+        cell: &Cell,
+        is_write: bool,
+        signature: &Signature,
+        sources: &mut Sources,
+    ) {
+        let element = &signature.0[cell.element];
+        let Some(index) = element.scalar_index(cell.row, cell.column) else { return };
+        let stream = &mut self.streams[usize::from(element.stream)].0;
+        match (cell.part, is_write) {
+            (Part::Inputs, _) => sources.inputs |= 1 << index,
+            (Part::Shared, false) => sources.patch_constants |= 1 << index,
+            (Part::Outputs, false) => *sources |= stream[index as usize],
+            (Part::Outputs, true) => stream[index as usize] |= *sources,
+            (Part::Shared, true) => self.shared.0[index as usize] |= *sources,
+        }
+    }
+
+    fn trace(&mut self, module: &Module, body: &Body, signatures: [&Signature; 3]) {
         let graph = body.graph();
         let rank = |block: usize| graph.rank(block).unwrap_or(0);
         let mut of_values = vec![Sources::default(); body.instructions.len()];
@@ -74,28 +112,41 @@ impl Dependencies {
                         _ => {}
                     }
                     if let Some(cell) = Cell::accessed_by(module, instruction) {
-                        let signature = if cell.is_output { outputs } else { inputs };
-                        match signature.0[cell.element].scalar_index(cell.row, cell.column) {
-                            Some(index) if cell.is_output => of_outputs[index as usize] |= sources,
-                            Some(index) => sources.inputs |= 1 << index,
-                            None => {}
+                        let is_write = instruction.has_effect();
+                        if is_write && Some(&block) != body.order.last() {
+                            sources |= of_earlier_branches;
                         }
+                        self.exchange(
+                            &cell,
+                            is_write,
+                            signatures[cell.part as usize],
+                            &mut sources,
+                        );
                     }
                     changed |= std::mem::replace(&mut of_values[id.index()], sources) != sources;
                 }
             }
         }
-        Self(of_outputs)
+    }
+}
+
+impl Outputs {
+    pub fn len(&self) -> u32 {
+        self.0.len() as u32
     }
 
-    /// The outputs that depend on the view id, as a mask.
+    /// Those that depend on the view id, as a mask.
     pub fn on_view_id(&self) -> impl Iterator<Item = u32> {
         self.mask(|sources| sources.view_id)
     }
 
-    /// The outputs that depend on one input scalar, as a mask.
-    pub fn on_input(&self, scalar: u32) -> impl Iterator<Item = u32> {
-        self.mask(move |sources| sources.inputs >> scalar & 1 != 0)
+    /// Those that depend on each of the first `count` input scalars, as one mask after another.
+    pub fn on_inputs(&self, count: u32) -> impl Iterator<Item = u32> {
+        (0..count).flat_map(|at| self.mask(move |sources| sources.inputs >> at & 1 != 0))
+    }
+
+    pub fn on_patch_constants(&self, count: u32) -> impl Iterator<Item = u32> {
+        (0..count).flat_map(|at| self.mask(move |sources| sources.patch_constants >> at & 1 != 0))
     }
 
     fn mask(&self, depends: impl Fn(&Sources) -> bool) -> impl Iterator<Item = u32> {

@@ -59,6 +59,9 @@ pub(super) fn lay_out(
     let patch_constants = function.map(|function| this.function(function, PatchIn, Some(PatchOut)));
     let mut laid_out = EntryLayout { parameters, result, patch_constants, ..this.entry };
 
+    let payload =
+        laid_out.payload.map(|ty| layout.of(&program.types, ty, super::Rules::Structured));
+    laid_out.payload_size = payload.map_or(0, |payload| layout.types[payload].size);
     if let (Some((text, span)), None) = (&entry.root_signature, options.vulkan()) {
         let version = options.container.root_signature_minor.unwrap_or(1);
         laid_out.root_signature = RootSignature::parse(text, *span, version, diagnostics);

@@ -26,8 +26,9 @@ pub struct EntryLayout {
     /// The lengths of a mesh shader's arrays.
     pub output_vertices: u32,
     pub output_primitives: u32,
-    /// The type of a mesh shader's payload.
+    /// The type of a mesh shader's payload, and its size.
     pub payload: Option<TypeId>,
+    pub payload_size: u32,
     /// Only Direct3D has one.
     pub root_signature: Option<RootSignature>,
 }

@@ -1,6 +1,6 @@
 //! What the geometry, tessellation and mesh stages demand of an entry point as a whole.
 
-use super::{EntryLayout, Layout, Primitive, Rules, SystemValue};
+use super::{EntryLayout, Layout, Primitive, SystemValue};
 use crate::options::Stage;
 use crate::program::{EntryPoint, OutputTopology, Program, TessDomain, Topology};
 use crate::{Diagnostics, Options};
@@ -14,20 +14,19 @@ pub const MAX_MESH_PAYLOAD: u32 = 16384;
 type Outcome = Result<(), String>;
 
 pub(super) fn check(
-    layout: &mut Layout,
+    layout: &Layout,
     program: &Program,
     entry: &EntryPoint,
     laid_out: &EntryLayout,
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) {
-    let payload = laid_out.payload.map(|ty| layout.of(&program.types, ty, Rules::Structured));
     let checker = Checker { layout, entry, laid_out, for_direct3d: options.vulkan().is_none() };
     let outcome = match entry.stage {
         Stage::Geometry => checker.geometry(),
         Stage::Hull => checker.hull(),
         Stage::Domain => checker.tessellation(),
-        Stage::Mesh => checker.mesh(payload.map_or(0, |payload| layout.types[payload].size)),
+        Stage::Mesh => checker.mesh(),
         Stage::Node => Err("is not supported: work graphs are not implemented".into()),
         _ => Ok(()),
     };
@@ -118,13 +117,13 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn mesh(&self, payload_size: u32) -> Outcome {
+    fn mesh(&self) -> Outcome {
         let topology = needs(self.entry.attributes.output_topology, "[outputtopology]")?;
         if self.for_direct3d && topology == OutputTopology::Point {
             return Err("must output 'line' or 'triangle'".into());
         }
         at_most(self.laid_out.output_vertices, MAX_MESH_OUTPUTS, "output vertices")?;
         at_most(self.laid_out.output_primitives, MAX_MESH_OUTPUTS, "output primitives")?;
-        at_most(payload_size, MAX_MESH_PAYLOAD, "bytes of payload")
+        at_most(self.laid_out.payload_size, MAX_MESH_PAYLOAD, "bytes of payload")
     }
 }

@@ -1,0 +1,58 @@
+//! What one function needs of the device and of the shader that calls it.
+
+use hlslc_codegen::view::Role;
+use hlslc_frontend::options::Stage;
+
+use super::{Flags, Function, Shader, flags};
+use crate::ir::{Body, DxOp, Module, Stages};
+
+#[derive(Clone, Copy)]
+pub struct Needs {
+    pub flags: Flags,
+    /// Those that may run it.
+    pub stages: Stages,
+    /// The N of the first shader model 6.N that it can be linked for.
+    pub model: u8,
+}
+
+impl Needs {
+    pub const NOTHING: Self = Self { flags: Flags::empty(), stages: Stages::ANY, model: 0 };
+
+    pub(super) fn of(shader: &Shader, function: &Function, module: &Module, body: &Body) -> Self {
+        let mut needs =
+            Self { flags: flags::of_function(shader, function, module, body), ..Self::NOTHING };
+        for &op in &function.usage.operations {
+            use DxOp::*;
+            // The linker can express these in older operations.
+            let is_translated =
+                matches!(op, RawBufferLoad | RawBufferStore | QuadVote | BarrierByMemoryType);
+            needs.require(op.stages(), if is_translated { 0 } else { op.model() });
+        }
+        if body.in_order().any(|(_, instruction)| flags::is_group_barrier(module, instruction)) {
+            needs.require(Stages::GROUP.with(&[Stage::Library]), 0);
+        }
+        if function.usage.resources.values().any(|usage| usage.atomic_64) {
+            needs.require(Stages::ANY, 6);
+        }
+        if let Role::EntryPoint(index) = function.role {
+            let entry = &shader.entries[index];
+            let has_derivatives = needs.flags.contains(Flags::USES_DERIVATIVES);
+            let model = match (entry.stage, entry.wave_size) {
+                (_, Some(size)) if size.max != 0 => 8,
+                (_, Some(_)) => 6,
+                (stage, _) if has_derivatives && Stages::GROUP.contains(stage) => 6,
+                (Stage::Mesh | Stage::Amplification, _) => 5,
+                (stage, _) if Stages::DISPATCH.contains(stage) => 3,
+                _ => 0,
+            };
+            needs.require(Stages::of(&[entry.stage]), model);
+        }
+        needs.require(Stages::ANY, needs.flags.model());
+        needs
+    }
+
+    fn require(&mut self, stages: Stages, model: u8) {
+        self.stages = self.stages.intersection(stages);
+        self.model = self.model.max(model);
+    }
+}
