@@ -10,6 +10,7 @@ mod operators;
 mod rendering;
 mod scalar_code;
 mod shared_memory;
+mod stages;
 mod structuring;
 mod textures;
 mod vulkan;

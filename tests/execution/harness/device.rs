@@ -3,6 +3,8 @@
 // Vulkan is a C API. Every call here gets handles that this device made and has not destroyed.
 #![allow(unsafe_code)]
 
+use std::ffi::CStr;
+use std::io::Write;
 use std::sync::{LazyLock, Mutex};
 
 use ash::prelude::VkResult;
@@ -11,7 +13,9 @@ use ash::vk;
 use super::{Format, Sampler, Texture};
 
 struct Gpu {
+    instance: ash::Instance,
     device: ash::Device,
+    extensions: Vec<&'static CStr>,
     queue: Mutex<vk::Queue>,
     host_memory_type: u32,
     _loader: ash::Entry,
@@ -20,6 +24,21 @@ struct Gpu {
 static GPU: LazyLock<Gpu> = LazyLock::new(|| {
     open().expect("execution tests need a Vulkan 1.3 device, such as Mesa's lavapipe")
 });
+
+pub fn instance() -> &'static ash::Instance {
+    &GPU.instance
+}
+
+/// Whether the device has an extension. If not, says that the test which asks is skipped.
+pub fn supports(extension: &CStr) -> bool {
+    let is_present = GPU.extensions.contains(&extension);
+    if !is_present {
+        // Written directly, since the test runner hides what a passing test prints.
+        let test = std::thread::current().name().unwrap_or_default().to_owned();
+        let _ = writeln!(std::io::stderr(), "skipped {test}: the device lacks {extension:?}");
+    }
+    is_present
+}
 
 /// Opens a CPU device if there is one, with every feature that it has.
 fn open() -> Result<Gpu, Box<dyn std::error::Error>> {
@@ -35,6 +54,13 @@ fn open() -> Result<Gpu, Box<dyn std::error::Error>> {
         let devices = instance.enumerate_physical_devices()?;
         let physical = devices.into_iter().max_by_key(is_cpu).ok_or("there is no device")?;
 
+        let offered = instance.enumerate_device_extension_properties(physical)?;
+        let mut extensions = vec![ash::ext::mesh_shader::NAME];
+        extensions
+            .retain(|&name| offered.iter().any(|one| one.extension_name_as_c_str() == Ok(name)));
+        let names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
+
+        let mut mesh = vk::PhysicalDeviceMeshShaderFeaturesEXT::default();
         let mut v1_1 = vk::PhysicalDeviceVulkan11Features::default();
         let mut v1_2 = vk::PhysicalDeviceVulkan12Features::default();
         let mut v1_3 = vk::PhysicalDeviceVulkan13Features::default();
@@ -42,10 +68,15 @@ fn open() -> Result<Gpu, Box<dyn std::error::Error>> {
             .push_next(&mut v1_1)
             .push_next(&mut v1_2)
             .push_next(&mut v1_3);
+        if extensions.contains(&ash::ext::mesh_shader::NAME) {
+            features = features.push_next(&mut mesh);
+        }
         instance.get_physical_device_features2(physical, &mut features);
         let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
-        let info =
-            vk::DeviceCreateInfo::default().queue_create_infos(&queues).push_next(&mut features);
+        let info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&names)
+            .push_next(&mut features);
         let device = instance.create_device(physical, &info, None)?;
 
         let wanted = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
@@ -54,7 +85,9 @@ fn open() -> Result<Gpu, Box<dyn std::error::Error>> {
         Ok(Gpu {
             queue: Mutex::new(device.get_device_queue(0, 0)),
             host_memory_type: host.ok_or("the device has no host memory")? as u32,
+            instance,
             device,
+            extensions,
             _loader: loader,
         })
     }

@@ -15,7 +15,7 @@ mod data;
 mod device;
 mod run;
 
-use ash::vk;
+use ash::vk::{self, ShaderStageFlags as Stage};
 pub use data::Data;
 use data::{Expectation, Format};
 pub use hlslc::Target;
@@ -27,6 +27,17 @@ pub use hlslc::Target;
 pub fn check<I: Data, O: Data>(body: &str, input: &[I], expected: &[O]) {
     Shader::with_body("", body, input, expected).dispatch(1);
 }
+
+/// The name of each graphics stage's entry point, and its profile.
+const GRAPHICS_STAGES: [(&str, &str, Stage); 7] = [
+    ("vertex", "vs", Stage::VERTEX),
+    ("hull", "hs", Stage::TESSELLATION_CONTROL),
+    ("domain", "ds", Stage::TESSELLATION_EVALUATION),
+    ("geometry", "gs", Stage::GEOMETRY),
+    ("amplification", "as", Stage::TASK_EXT),
+    ("mesh", "ms", Stage::MESH_EXT),
+    ("pixel", "ps", Stage::FRAGMENT),
+];
 
 pub struct Shader {
     source: String,
@@ -202,23 +213,40 @@ impl Shader {
         }
     }
 
-    /// Draws triangles with the entry points `vertex` and `pixel` into a target of zeros that is
-    /// `width` pixels wide. Each vertex has `N` attributes, in the order of the shader's inputs.
+    /// Draws triangles into a target of zeros that is `width` pixels wide. Each vertex has `N`
+    /// attributes, in the order of the shader's inputs.
+    ///
+    /// The pipeline is whichever of the functions in [`GRAPHICS_STAGES`] the source has.
     #[track_caller]
     pub fn draw<const N: usize>(self, vertices: &[[[f32; 4]; N]], width: u32, pixels: &[[f32; 4]]) {
         let scene = run::Scene {
             attributes: N as u32,
-            vertex_count: vertices.len() as u32,
+            count: vertices.len() as u32,
             vertices: &data::encode(vertices),
             size: [width, pixels.len() as u32 / width],
         };
+        let is_present = |(entry, ..): &(&str, _, _)| self.source.contains(&format!(" {entry}("));
+        let stages: Vec<_> = GRAPHICS_STAGES.into_iter().filter(is_present).collect();
+        if stages.iter().any(|&(_, _, stage)| stage == Stage::MESH_EXT)
+            && !device::supports(ash::ext::mesh_shader::NAME)
+        {
+            return;
+        }
         for &target in &self.targets {
-            let vertex = compile::to_spirv(&self, target, "vs", "vertex");
-            let pixel = compile::to_spirv(&self, target, "ps", "pixel");
-            let (picture, contents) = run::draw(&vertex, &pixel, &self.resources, &scene);
+            let compile = |&(entry, profile, stage)| {
+                (stage, compile::to_spirv(&self, target, profile, entry))
+            };
+            let modules: Vec<_> = stages.iter().map(compile).collect();
+            let (picture, contents) = run::draw(&modules, &self.resources, &scene);
             Expectation::new("the picture", pixels).verify(target, &picture);
             self.verify(target, &contents);
         }
+    }
+
+    /// Draws with a row of `groups` groups of the amplification or mesh shader.
+    #[track_caller]
+    pub fn draw_mesh(self, groups: usize, width: u32, pixels: &[[f32; 4]]) {
+        self.draw(&vec![[]; groups], width, pixels);
     }
 
     #[track_caller]

@@ -5,19 +5,23 @@
 
 use std::collections::BTreeMap;
 
+use ash::ext::mesh_shader;
 use ash::prelude::VkResult;
 use ash::vk;
 
-use super::device::{Buffer, Image, Session};
+use super::device::{self, Buffer, Image, Session};
 use super::{Data, Resource, Texture, View};
 
 /// The bytes of each resource after a run.
 pub type Contents = Vec<Vec<u8>>;
 
+pub type Module = (vk::ShaderStageFlags, Vec<u32>);
+
 pub struct Scene<'a> {
     /// How many `float4`s each vertex has.
     pub attributes: u32,
-    pub vertex_count: u32,
+    /// Of vertices, or of groups in a mesh pipeline.
+    pub count: u32,
     pub vertices: &'a [u8],
     pub size: [u32; 2],
 }
@@ -38,25 +42,24 @@ pub fn dispatch(module: &[u32], resources: &[Resource], groups: u32) -> Contents
 }
 
 /// Gives the picture too.
-pub fn draw(
-    vertex: &[u32],
-    pixel: &[u32],
-    resources: &[Resource],
-    scene: &Scene,
-) -> (Vec<u8>, Contents) {
+pub fn draw(modules: &[Module], resources: &[Resource], scene: &Scene) -> (Vec<u8>, Contents) {
     let run = || {
         let mut run = Run::begin(resources, vk::PipelineBindPoint::GRAPHICS)?;
         let [width, height] = scene.size;
         let pixels = run.session.buffer(&vec![0; (width * height * 16) as usize])?;
         let (shape, usage) = (Texture::d2(width, height), vk::ImageUsageFlags::COLOR_ATTACHMENT);
         let target = run.session.image(<[f32; 4]>::format(), shape, usage, &pixels)?;
-        run.graphics_pipeline(vertex, pixel, scene)?;
-        run.draw(scene, target.view)?;
+        run.graphics_pipeline(modules, scene)?;
+        run.draw(scene, target.view, has(modules, vk::ShaderStageFlags::MESH_EXT))?;
         run.storage.push((pixels, Some(target)));
         let mut contents = run.finish()?;
         VkResult::Ok((contents.pop().unwrap_or_default(), contents))
     };
     run().expect("Vulkan runs the draw")
+}
+
+fn has(modules: &[Module], stage: vk::ShaderStageFlags) -> bool {
+    modules.iter().any(|(present, _)| *present == stage)
 }
 
 struct Run {
@@ -160,12 +163,10 @@ impl Run {
     }
 
     /// One with Direct3D's conventions: y points up, and front faces are clockwise.
-    fn graphics_pipeline(&mut self, vertex: &[u32], pixel: &[u32], scene: &Scene) -> VkResult<()> {
+    fn graphics_pipeline(&mut self, modules: &[Module], scene: &Scene) -> VkResult<()> {
         let format = <[f32; 4]>::format().format;
-        let stages = [
-            self.stage(vertex, vk::ShaderStageFlags::VERTEX)?,
-            self.stage(pixel, vk::ShaderStageFlags::FRAGMENT)?,
-        ];
+        let stages = modules.iter().map(|(stage, module)| self.stage(module, *stage));
+        let stages = stages.collect::<VkResult<Vec<_>>>()?;
         let attribute = |location| vk::VertexInputAttributeDescription {
             location,
             binding: 0,
@@ -177,8 +178,12 @@ impl Run {
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&bindings)
             .vertex_attribute_descriptions(&attributes);
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let topology = match has(modules, vk::ShaderStageFlags::TESSELLATION_CONTROL) {
+            true => vk::PrimitiveTopology::PATCH_LIST,
+            false => vk::PrimitiveTopology::TRIANGLE_LIST,
+        };
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(topology);
+        let patches = vk::PipelineTessellationStateCreateInfo::default().patch_control_points(3);
         let [width, height] = scene.size.map(|size| size as f32);
         let viewports = [vk::Viewport {
             y: height,
@@ -206,6 +211,7 @@ impl Run {
             .stages(&stages)
             .vertex_input_state(&input)
             .input_assembly_state(&assembly)
+            .tessellation_state(&patches)
             .viewport_state(&viewport)
             .rasterization_state(&rasterization)
             .multisample_state(&multisample)
@@ -222,7 +228,7 @@ impl Run {
         Ok(())
     }
 
-    fn draw(&mut self, scene: &Scene, target: vk::ImageView) -> VkResult<()> {
+    fn draw(&mut self, scene: &Scene, target: vk::ImageView, is_mesh: bool) -> VkResult<()> {
         let vertices = self.session.buffer(scene.vertices)?;
         let attachments = [vk::RenderingAttachmentInfo::default()
             .image_view(target)
@@ -235,7 +241,15 @@ impl Run {
         unsafe {
             device.cmd_bind_vertex_buffers(commands, 0, &[vertices.handle], &[0]);
             device.cmd_begin_rendering(commands, &info);
-            device.cmd_draw(commands, scene.vertex_count, 1, 0, 0);
+            match is_mesh {
+                true => mesh_shader::Device::new(device::instance(), device).cmd_draw_mesh_tasks(
+                    commands,
+                    scene.count,
+                    1,
+                    1,
+                ),
+                false => device.cmd_draw(commands, scene.count, 1, 0, 0),
+            }
             device.cmd_end_rendering(commands);
         }
         Ok(())
