@@ -1,0 +1,59 @@
+//! The names that every program can use without declaring them, as tables.
+//!
+//! Nothing here is built ahead of time: a name is looked up when a program first spells it.
+
+mod constants;
+mod functions;
+mod methods;
+pub mod signature;
+mod types;
+
+pub use constants::constant;
+pub use functions::{function, function_names};
+pub use methods::{method, method_names};
+pub use types::*;
+
+use self::signature::Signature;
+use crate::program::Intrinsic;
+
+/// One form of a built-in function or method. A call takes the first that accepts its arguments.
+#[derive(Clone, Debug)]
+pub struct Overload {
+    pub signature: Signature,
+    pub operation: Operation,
+    /// The N of the first shader model 6.N that has it.
+    pub model: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operation {
+    Intrinsic(Intrinsic),
+    And,
+    Or,
+    /// Direct3D 9's `tex2D` and its kin, which exist only to be refused by name.
+    Legacy,
+}
+
+impl Overload {
+    fn new(signature: &str, intrinsic: Intrinsic, model: u8) -> Self {
+        let operation = Operation::Intrinsic(intrinsic);
+        Self { signature: Signature::parse(signature), operation, model }
+    }
+}
+
+pub fn is_type_name(name: &str) -> bool {
+    name == "auto" || type_named(name).is_some() || scoped_type(name).is_some()
+}
+
+pub fn is_template_name(name: &str) -> bool {
+    matches!(type_named(name).or_else(|| scoped_type(name)), Some(BuiltinType::Template(_)))
+        || matches!(
+            name,
+            "Load"
+                | "Store"
+                | "RawBufferLoad"
+                | "RawBufferStore"
+                | "static_pointer_cast"
+                | "reinterpret_pointer_cast"
+        )
+}
