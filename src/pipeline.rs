@@ -7,7 +7,7 @@ use hlslc_codegen::{Input, Unit};
 use hlslc_frontend::layout::{self, Layout};
 use hlslc_frontend::preprocess::{self, Preprocessed};
 use hlslc_frontend::program::Program;
-use hlslc_frontend::{self as frontend, Diagnostics, Interner, Span};
+use hlslc_frontend::{self as frontend, Diagnostics, Interner};
 
 use crate::files::Includes;
 use crate::{Diagnostic, Emit, Files, Options, Output, Source};
@@ -84,9 +84,10 @@ impl Compile<'_> {
         self.generate(&program, &mut layout?)
     }
 
-    fn analyze(&mut self, _: &Preprocessed) -> Option<Program> {
-        self.diagnostics.error(Span::NONE, "only preprocessing (-P) is supported");
-        None
+    fn analyze(&mut self, preprocessed: &Preprocessed) -> Option<Program> {
+        let Self { options, names, diagnostics, .. } = self;
+        let program = frontend::analyze(&preprocessed.tokens, names, options, diagnostics);
+        self.end_stage("analyze").and(program)
     }
 
     fn generate(&mut self, program: &Program, layout: &mut Layout) -> Option<()> {

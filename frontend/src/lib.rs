@@ -1,6 +1,7 @@
 //! HLSL source to a typed program and its layout.
 
 pub mod arena;
+mod builtins;
 pub mod diagnostic;
 pub mod layout;
 mod lexer;
@@ -8,14 +9,17 @@ pub mod options;
 pub mod preprocess;
 pub mod program;
 pub mod root_signature;
+mod sema;
 pub mod source;
 mod span;
 mod symbol;
+mod syntax;
 pub mod token;
 pub mod warnings;
 
 pub use arena::{Arena, Id};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use options::Options;
+pub use sema::analyze;
 pub use span::Span;
 pub use symbol::{Interner, Symbol};

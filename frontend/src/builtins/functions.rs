@@ -18,7 +18,9 @@ pub fn function(name: &str) -> Vec<Overload> {
         _ if is_legacy_sampling(name) => ("float4(...)", Operation::Legacy),
         _ => {
             let rows = FUNCTIONS.iter().filter(|row| row.0 == name);
-            return rows.map(|&(_, signature, op, model)| Overload::new(signature, op, model)).collect();
+            return rows
+                .map(|&(_, signature, op, model)| Overload::new(signature, op, model))
+                .collect();
         }
     };
     vec![Overload { signature: Signature::parse(signature), operation, model: 0 }]

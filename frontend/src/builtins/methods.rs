@@ -23,7 +23,8 @@ impl Table<'_> {
 }
 
 pub fn method(object: Object, name: &str) -> Vec<Overload> {
-    let spells = |parts: &[&str]| parts.iter().try_fold(name, |rest, it| rest.strip_prefix(it)) == Some("");
+    let spells =
+        |parts: &[&str]| parts.iter().try_fold(name, |rest, it| rest.strip_prefix(it)) == Some("");
     collect(object, &mut { spells })
 }
 
@@ -131,7 +132,9 @@ fn sampling(table: &mut Table, shape: TextureShape, takes_sampler: bool) {
         let (infix, result, start) = match compare {
             false => ("", "element", format!("{}float{coordinates}", sampler("sampler, "))),
             true if shape == D3 => continue,
-            true => ("Cmp", "float", format!("{}float{coordinates}, float", sampler("cmpsampler, "))),
+            true => {
+                ("Cmp", "float", format!("{}float{coordinates}, float", sampler("cmpsampler, ")))
+            }
         };
         for (suffix, level, operands, clamp, model_to_compare) in [
             ("", SampleLevel::Implicit, "", ", ?float", 0),
@@ -143,7 +146,12 @@ fn sampling(table: &mut Table, shape: TextureShape, takes_sampler: bool) {
             if compare || level != SampleLevel::Zero {
                 let signature = format_args!("{result}({start}{operands}{offset}{clamp}, ?out U)");
                 let model = if compare { model_to_compare } else { 0 };
-                table.add(&["Sample", infix, suffix], signature, Method::Sample { level, compare }, model);
+                table.add(
+                    &["Sample", infix, suffix],
+                    signature,
+                    Method::Sample { level, compare },
+                    model,
+                );
             }
         }
         if matches!(shape, D1 | D1Array | D3) {
@@ -173,8 +181,14 @@ fn feedback_texture(table: &mut Table, array: bool) {
         ("Grad", SampleLevel::Gradient, "float2, float2, ?float"),
         ("Level", SampleLevel::Explicit, "float"),
     ] {
-        let signature = format_args!("void(texture, sampler, float{}, {operands})", shape.coordinates());
-        table.add(&["WriteSamplerFeedback", suffix], signature, Method::WriteSamplerFeedback(level), 5);
+        let signature =
+            format_args!("void(texture, sampler, float{}, {operands})", shape.coordinates());
+        table.add(
+            &["WriteSamplerFeedback", suffix],
+            signature,
+            Method::WriteSamplerFeedback(level),
+            5,
+        );
     }
 }
 
@@ -205,7 +219,8 @@ fn byte_address_buffer(table: &mut Table, is_writable: bool) {
     for (suffix, compared, ty, model) in
         [("", "", "uint", 0), ("64", "64", "uint64_t", 6), ("Float", "FloatBitwise", "float", 0)]
     {
-        let (exchange, compare) = (Method::Atomic(Atomic::Exchange), Method::Atomic(Atomic::CompareExchange));
+        let (exchange, compare) =
+            (Method::Atomic(Atomic::Exchange), Method::Atomic(Atomic::CompareExchange));
         let signature = format_args!("void(uint, {ty}, out {ty})");
         table.add(&["InterlockedExchange", suffix], signature, exchange, model);
         let signature = format_args!("void(uint, {ty}, {ty}, out {ty})");
@@ -232,7 +247,11 @@ fn ray_query(table: &mut Table) {
         ("CommittedStatus", "uint()", Committed(Status)),
         ("CandidateTriangleRayT", "float()", Candidate(T)),
         ("CommittedRayT", "float()", Committed(T)),
-        ("CandidateProceduralPrimitiveNonOpaque", "bool()", Candidate(ProceduralPrimitiveNonOpaque)),
+        (
+            "CandidateProceduralPrimitiveNonOpaque",
+            "bool()",
+            Candidate(ProceduralPrimitiveNonOpaque),
+        ),
     ] {
         table.add(&[name], signature, Method::RayQuery(method), 5);
     }

@@ -156,7 +156,9 @@ impl Class {
             Self::Integer => scalar.is_int() && !scalar.is_min_precision() && !is_packed,
             Self::Unsigned => matches!(scalar, Uint | Uint64 | LiteralInt),
             Self::Word => matches!(scalar, Float | Half | Int | Uint | LiteralInt | LiteralFloat),
-            Self::HalfWord => matches!(scalar, Float16 | Int16 | Uint16 | LiteralInt | LiteralFloat),
+            Self::HalfWord => {
+                matches!(scalar, Float16 | Int16 | Uint16 | LiteralInt | LiteralFloat)
+            }
             Self::Atomic => matches!(scalar, Int | Uint | Int64 | Uint64),
             Self::Exchanged => matches!(scalar, Int | Uint | Int64 | Uint64 | Float | Half),
             Self::Int32 => matches!(scalar, Int | Uint | LiteralInt),

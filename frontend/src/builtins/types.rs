@@ -141,20 +141,21 @@ fn view_type(name: &str) -> Option<BuiltinType> {
         (_, Some(rest)) => (Access::RasterizerOrdered, rest),
         _ => (Access::Read, name),
     };
-    let kind = match name {
-        "Buffer" => ResourceKind::TypedBuffer,
-        "StructuredBuffer" => ResourceKind::StructuredBuffer,
-        "ByteAddressBuffer" => {
-            return Some(BuiltinType::Resource(ResourceKind::ByteAddressBuffer, access));
-        }
-        _ => ResourceKind::Texture(texture_shape(name.strip_prefix("Texture")?).filter(|shape| {
-            match access {
-                Access::Read => true,
-                Access::ReadWrite => !shape.is_cube(),
-                Access::RasterizerOrdered => !shape.is_cube() && !shape.is_multisampled(),
+    let kind =
+        match name {
+            "Buffer" => ResourceKind::TypedBuffer,
+            "StructuredBuffer" => ResourceKind::StructuredBuffer,
+            "ByteAddressBuffer" => {
+                return Some(BuiltinType::Resource(ResourceKind::ByteAddressBuffer, access));
             }
-        })?),
-    };
+            _ => ResourceKind::Texture(texture_shape(name.strip_prefix("Texture")?).filter(
+                |shape| match access {
+                    Access::Read => true,
+                    Access::ReadWrite => !shape.is_cube(),
+                    Access::RasterizerOrdered => !shape.is_cube() && !shape.is_multisampled(),
+                },
+            )?),
+        };
     Some(BuiltinType::Template(BuiltinTemplate::Resource(kind, access)))
 }
 
@@ -166,7 +167,9 @@ pub fn type_named(name: &str) -> Option<BuiltinType> {
     let written = |kind| Template(BuiltinTemplate::Resource(kind, Access::ReadWrite));
     if let Some((scalar, shape)) = numeric_type(name) {
         let promoted = name.starts_with("min10") || name.starts_with("min12");
-        return Some(if promoted { BuiltinType::Promoted } else { BuiltinType::Numeric }(scalar, shape));
+        return Some(if promoted { BuiltinType::Promoted } else { BuiltinType::Numeric }(
+            scalar, shape,
+        ));
     }
     if let Some(suffix) = name.strip_prefix("vk::SampledTexture") {
         return Some(read(SampledTexture(texture_shape(&suffix.replace("CUBE", "Cube"))?)));
@@ -198,10 +201,13 @@ pub fn type_named(name: &str) -> Option<BuiltinType> {
         "InputPatch" => Template(BuiltinTemplate::InputPatch),
         "OutputPatch" => Template(BuiltinTemplate::OutputPatch),
         "RayQuery" => Template(BuiltinTemplate::RayQuery),
-        "RAY_FLAG" | "RAYQUERY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" | "MEMORY_TYPE_FLAG"
-        | "BARRIER_SEMANTIC_FLAG" | "RAYTRACING_PIPELINE_FLAG" => {
-            BuiltinType::Numeric(Scalar::Uint, Shape::Scalar)
-        }
+        "RAY_FLAG"
+        | "RAYQUERY_FLAG"
+        | "COMMITTED_STATUS"
+        | "CANDIDATE_TYPE"
+        | "MEMORY_TYPE_FLAG"
+        | "BARRIER_SEMANTIC_FLAG"
+        | "RAYTRACING_PIPELINE_FLAG" => BuiltinType::Numeric(Scalar::Uint, Shape::Scalar),
         "RayDesc" => BuiltinType::Struct(&RAY_DESC),
         "BuiltInTriangleIntersectionAttributes" => BuiltinType::Struct(&TRIANGLE_ATTRIBUTES),
         "texture" | "Texture" | "pixelshader" | "PixelShader" | "vertexshader" | "VertexShader"

@@ -11,7 +11,25 @@ pub struct Annotations {
     /// In bytes, from `packoffset(cN.x)` or from `register(cN)` on a loose uniform.
     pub pack_offset: Option<(u32, Span)>,
     pub modifiers: Modifiers,
+    /// The `: read(...) : write(...)` on a field of a ray payload.
+    pub payload_access: Option<PayloadAccess>,
     pub vulkan: Option<Box<VulkanAttributes>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PayloadAccess {
+    pub read: PayloadStages,
+    pub write: PayloadStages,
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct PayloadStages: u8 {
+        const CALLER = 1;
+        const CLOSEST_HIT = 2;
+        const MISS = 4;
+        const ANY_HIT = 8;
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

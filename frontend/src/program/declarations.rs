@@ -106,6 +106,13 @@ pub struct EntryPoint {
     /// The text of `[RootSignature]`.
     pub root_signature: Option<(String, Span)>,
     pub attributes: super::StageAttributes,
+    /// `[GroupSharedLimit]`, in bytes.
+    pub group_shared_limit: Option<u32>,
+    /// Each a `float4` in a constant buffer.
+    pub clip_planes: Vec<ExprId>,
+    /// From `[[vk::spvexecutionmode]]`, `[[vk::post_depth_coverage]]` and their kin, by their
+    /// numbers in SPIR-V.
+    pub execution_modes: Vec<u32>,
 }
 
 /// `[WaveSize]`. What is not given is zero.

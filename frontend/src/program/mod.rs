@@ -5,6 +5,7 @@
 
 mod annotations;
 mod declarations;
+mod display;
 mod expressions;
 mod intrinsics;
 mod objects;

@@ -189,7 +189,12 @@ impl<'a> Builder<'a> {
         Decl::Function(self.alloc(function))
     }
 
-    pub fn recover(&self, l: u32, error: ErrorRecovery<u32, Terminal, Infallible>, r: u32) -> Decl<'a> {
+    pub fn recover(
+        &self,
+        l: u32,
+        error: ErrorRecovery<u32, Terminal, Infallible>,
+        r: u32,
+    ) -> Decl<'a> {
         self.errors.borrow_mut().push(SyntaxError::Unexpected(error.error, l..r));
         Decl::Error
     }
@@ -205,7 +210,13 @@ impl<'a> Builder<'a> {
         self.alloc(Block { statements: self.slice(&statements), end: self.span(l, r) })
     }
 
-    pub fn stmt(&self, prefix: Option<Prefix<'a>>, kind: StmtKind<'a>, l: u32, r: u32) -> &'a Stmt<'a> {
+    pub fn stmt(
+        &self,
+        prefix: Option<Prefix<'a>>,
+        kind: StmtKind<'a>,
+        l: u32,
+        r: u32,
+    ) -> &'a Stmt<'a> {
         let span = self.span(l, r);
         let stmt = self.alloc(Stmt { kind, span });
         match self.only_attributes(prefix) {

@@ -236,7 +236,8 @@ impl Classifier<'_> {
     }
 
     fn identifier(&mut self, symbol: Symbol) {
-        match self.names.entry(symbol, self.texts).word {
+        let word = self.names.entry(symbol, self.texts).word;
+        match word {
             Word::Plain => self.name(symbol, 1),
             Word::Contextual(modifier) if self.precedes_type() => {
                 self.emit(Terminal::Modifier(modifier), 1);
@@ -296,7 +297,9 @@ impl Classifier<'_> {
                     (terminal, count) = (Terminal::Enum(true), 2);
                 }
             }
-            Terminal::SizeOf if self.type_in_parens(self.next + 1).is_some_and(|(_, sure)| sure) => {
+            Terminal::SizeOf
+                if self.type_in_parens(self.next + 1).is_some_and(|(_, sure)| sure) =>
+            {
                 terminal = Terminal::SizeOfType;
             }
             _ => {}
@@ -392,7 +395,8 @@ impl Classifier<'_> {
             match (self.kind(at), self.word(at)) {
                 (_, Some(Word::Keyword(Terminal::Decltype))) => {
                     sure = true;
-                    at = self.skip_brackets(at + 1, TokenKind::LeftParen, TokenKind::RightParen) - 1;
+                    at =
+                        self.skip_brackets(at + 1, TokenKind::LeftParen, TokenKind::RightParen) - 1;
                 }
                 (_, Some(Word::Keyword(Terminal::Template))) | (TokenKind::ColonColon, _) => {}
                 (_, Some(Word::Keyword(keyword))) => {
@@ -409,7 +413,8 @@ impl Classifier<'_> {
                     }
                 }
                 (TokenKind::LeftBracket, _) if sure || names_type => {
-                    at = self.skip_brackets(at, TokenKind::LeftBracket, TokenKind::RightBracket) - 1;
+                    at =
+                        self.skip_brackets(at, TokenKind::LeftBracket, TokenKind::RightBracket) - 1;
                 }
                 (TokenKind::RightParen, _) if self.kind(at - 1) != TokenKind::LeftParen => {
                     return Some((at + 1, sure || names_type));
@@ -427,7 +432,9 @@ impl Classifier<'_> {
         for at in at + 1..at + 4096 {
             match self.kind(at) {
                 TokenKind::LeftParen | TokenKind::LeftBracket => rounds += 1,
-                TokenKind::RightParen | TokenKind::RightBracket => rounds = rounds.checked_sub(1)?,
+                TokenKind::RightParen | TokenKind::RightBracket => {
+                    rounds = rounds.checked_sub(1)?
+                }
                 TokenKind::Less if rounds == 0 && self.is_name(at - 1) => {
                     let meaning = self.meaning(self.tokens[at - 1].text, true);
                     angles += u32::from(meaning.contains(Meaning::TEMPLATE));
@@ -518,12 +525,13 @@ impl Classifier<'_> {
             _ => self.skip_brackets(self.next, TokenKind::LeftBrace, TokenKind::RightBrace),
         };
         let span = self.tokens[start].span;
-        if self.kind(self.next) == TokenKind::End && self.kind(self.next - 1) != TokenKind::RightBrace
+        if self.kind(self.next) == TokenKind::End
+            && self.kind(self.next - 1) != TokenKind::RightBrace
         {
             self.diagnostics.error(span, "this bracket is never closed");
         } else {
             let message = format!("{what}: effect syntax is deprecated");
-self.diagnostics.warning("effects-syntax", span, message);
+            self.diagnostics.warning("effects-syntax", span, message);
         }
     }
 }

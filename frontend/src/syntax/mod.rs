@@ -7,7 +7,11 @@ mod errors;
 mod names;
 mod terminal;
 
-lalrpop_util::lalrpop_mod!(#[allow(clippy::all)] grammar, "/syntax/grammar.rs");
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all)]
+    grammar,
+    "/syntax/grammar.rs"
+);
 
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
