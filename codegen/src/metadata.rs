@@ -21,7 +21,7 @@ pub fn describe(ir: &Emitter, input: Input, layout: &Layout, globals: &mut Resou
             RegisterClass::UnorderedAccess => "hlsl.uavs",
             RegisterClass::Sampler => "hlsl.samplers",
         };
-        let element = resource.ty.element.map(|ty| format!("{:?}", input.program.types[ty]));
+        let element = resource.ty.element.map(|ty| input.program.types.spell(ty, input.names));
         let is_ordered = resource.ty.access == Access::RasterizerOrdered;
         let node = module.node(&[
             globals.get(ir, layout, input.names, id).into(),

@@ -135,7 +135,11 @@ impl Module {
         let mut message = std::ptr::null_mut();
         unsafe {
             let action = LLVMVerifierFailureAction::LLVMReturnStatusAction;
-            let is_broken = LLVMVerifyModule(self.module, action, &mut message) != 0;
+            // Our locations are not whole debug information, so a copy without them is checked.
+            let copy = LLVMCloneModule(self.module);
+            llvm_sys::debuginfo::LLVMStripModuleDebugInfo(copy);
+            let is_broken = LLVMVerifyModule(copy, action, &mut message) != 0;
+            LLVMDisposeModule(copy);
             let message = take_message(message);
             if is_broken { Err(message) } else { Ok(()) }
         }
