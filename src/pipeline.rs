@@ -75,6 +75,8 @@ impl Compile<'_> {
                 entry.root_signature = Some(root_signature.clone());
             }
         }
+        let exports = &self.options.library.exports;
+        frontend::exports::select(&mut program, exports, &mut self.names, &mut self.diagnostics);
         let layout =
             layout::compute(&program, &mut self.names, &self.options, &mut self.diagnostics);
         self.end_stage("layout")?;

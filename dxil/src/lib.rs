@@ -76,13 +76,13 @@ pub fn emit(
     let host_types = HostTypes::new(&mut module, &shader, &constants_read);
     finish::finish(&mut module, &mut bodies, &shader, &host_types);
     let reflection = (!options.container.strip_reflection).then(|| {
-        metadata::describe(&mut module, &shader, &host_types, Audience::Reflection);
+        metadata::describe(&mut module, &shader, &host_types, &linkage, Audience::Reflection);
         bitcode::write(&module)
     });
     for (prototype, body) in linkage.defined.iter().zip(bodies) {
         module.functions[prototype.id].body = Some(body);
     }
-    metadata::describe(&mut module, &shader, &host_types, Audience::Driver);
+    metadata::describe(&mut module, &shader, &host_types, &linkage, Audience::Driver);
     let container = container::build(&shader, &module, reflection.as_deref(), diagnostics);
     let disassembly =
         disassemble.then(|| format!("{}{}", listing::summary(&shader), print::print(&module)));

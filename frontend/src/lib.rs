@@ -3,6 +3,7 @@
 pub mod arena;
 mod builtins;
 pub mod diagnostic;
+pub mod exports;
 pub mod layout;
 mod lexer;
 pub mod options;

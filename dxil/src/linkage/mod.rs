@@ -7,6 +7,7 @@ use hlslc_frontend::Interner;
 use hlslc_frontend::layout::{Layout, Rules, Shape, TypeLayoutId, TypeLayouts};
 use hlslc_frontend::options::{Denormals, Stage};
 use hlslc_frontend::program::{self, Direction, Scalar};
+use indexmap::IndexMap;
 pub use mangle::unmangle;
 use rustc_hash::FxHashMap;
 
@@ -17,6 +18,8 @@ use crate::ir::{AddressSpace, Attribute, FunctionId, Module, Stages, Type, TypeI
 pub struct Linkage {
     pub defined: Vec<Prototype>,
     pub imported: FxHashMap<program::FunctionId, Prototype>,
+    /// The ray payloads whose fields say which stages access them.
+    pub qualified_payloads: IndexMap<TypeId, program::StructId>,
 }
 
 pub struct Prototype {
@@ -45,7 +48,7 @@ impl Prototype {
 
 impl Linkage {
     pub fn declare(module: &mut Module, input: Input, layout: &mut Layout) -> Self {
-        let mut declarer = Declarer { module, input, layout };
+        let mut declarer = Declarer { module, input, layout, qualified_payloads: IndexMap::new() };
         let functions = &input.optimized.functions;
         let defined = functions.iter().map(|function| declarer.definition(function.role)).collect();
         let mut imported = FxHashMap::default();
@@ -54,7 +57,10 @@ impl Linkage {
                 imported.entry(function).or_insert_with(|| declarer.callable(function, Vec::new()));
             }
         }
-        Self { defined, imported }
+        for record in input.optimized.records.values() {
+            declarer.note_payload(record.ty, record.layout);
+        }
+        Self { defined, imported, qualified_payloads: declarer.qualified_payloads }
     }
 }
 
@@ -62,6 +68,7 @@ struct Declarer<'a> {
     module: &'a mut Module,
     input: Input<'a>,
     layout: &'a mut Layout,
+    qualified_payloads: IndexMap<TypeId, program::StructId>,
 }
 
 impl Declarer<'_> {
@@ -123,9 +130,31 @@ impl Declarer<'_> {
         Prototype { id, parameters, result }
     }
 
+    fn note_payload(&mut self, ty: program::TypeId, layout: TypeLayoutId) {
+        let Input { program, names, options, .. } = self.input;
+        let is_enabled = options.payload_qualifiers.unwrap_or(options.shader_model.0 >= 7);
+        if let program::Type::Struct(id) = program.types[ty]
+            && is_enabled
+            && program.types.structs[id]
+                .fields
+                .iter()
+                .any(|f| f.annotations.payload_access.is_some())
+        {
+            let ty = record_type(
+                &mut self.module.types,
+                &self.layout.types,
+                names,
+                layout,
+                Vectors::Kept,
+            );
+            self.qualified_payloads.insert(ty, id);
+        }
+    }
+
     fn passed(&mut self, ty: program::TypeId, direction: Direction) -> Passed {
         let Input { program, names, .. } = self.input;
         let layout = self.layout.of(&program.types, ty, Rules::Structured);
+        self.note_payload(ty, layout);
         let (types, layouts) = (&mut self.module.types, &self.layout.types);
         let stored = record_type(types, layouts, names, layout, Vectors::Kept);
         let by_value = match layouts[layout].shape {

@@ -23,6 +23,7 @@ mod property {
     pub const WAVE_SIZE: u32 = 11;
     pub const ROOT_SIGNATURE: u32 = 12;
     pub const WAVE_SIZE_RANGE: u32 = 23;
+    pub const GROUP_SHARED_LIMIT: u32 = 24;
 }
 
 /// A library's first node stands for the whole, and holds its resources and flags.
@@ -65,6 +66,10 @@ fn properties(module: &mut Module, shader: &Shader, entry: &Entry) -> Field {
         ..8 => (property::WAVE_SIZE, module.u32_node(&[size.min])),
         _ => (property::WAVE_SIZE_RANGE, module.u32_node(&[size.min, size.max, size.preferred])),
     }));
+    items.push((
+        property::GROUP_SHARED_LIMIT,
+        entry.group_shared_limit.and_then(|bytes| module.u32_field(bytes)),
+    ));
     if let Some(signature) = entry.layout.root_signature.as_ref().filter(|_| shader.is_library()) {
         let bytes = container::serialize_root_signature(signature);
         let bytes = module.array_field(TypeId::I8, bytes.into_iter().map(u64::from).collect());

@@ -4,9 +4,11 @@ mod entries;
 mod resources;
 mod types;
 
+use hlslc_frontend::program::PayloadStages;
 pub use types::HostTypes;
 
 use crate::ir::{Field, Module};
+use crate::linkage::Linkage;
 use crate::shader::Shader;
 
 /// Who reads a module.
@@ -18,7 +20,13 @@ pub enum Audience {
 }
 
 /// Replaces the module's named metadata.
-pub fn describe(module: &mut Module, shader: &Shader, types: &HostTypes, audience: Audience) {
+pub fn describe(
+    module: &mut Module,
+    shader: &Shader,
+    types: &HostTypes,
+    linkage: &Linkage,
+    audience: Audience,
+) {
     let model = u32::from(shader.options.shader_model.0);
     module.metadata.named.clear();
 
@@ -44,12 +52,37 @@ pub fn describe(module: &mut Module, shader: &Shader, types: &HostTypes, audienc
         let annotations = types.annotations(module);
         module.name_metadata("dx.typeAnnotations", &[annotations]);
     }
-    if !shader.is_library() {
+    if shader.is_library() {
+        let payloads = payload_annotations(module, shader, linkage);
+        module.name_metadata("dx.dxrPayloadAnnotations", &[payloads]);
+    } else {
         let state = entries::view_id_state(module, &shader.entries[0]);
         module.name_metadata("dx.viewIdState", &[state]);
     }
     let entries = entries::describe(module, shader, resources);
     module.name_metadata("dx.entryPoints", &entries);
+}
+
+/// Which stages read and write each field of each payload, so that drivers can keep fewer.
+fn payload_annotations(module: &mut Module, shader: &Shader, linkage: &Linkage) -> Field {
+    const STRUCTS: u32 = 0;
+    const ACCESS: u32 = 0;
+    // Each stage has four bits: the first for reading, and the second for writing.
+    let spread = |stages: PayloadStages| {
+        (0..4).map(|at| u32::from(stages.bits() >> at & 1) << (4 * at)).sum::<u32>()
+    };
+    linkage.qualified_payloads.first()?;
+    let mut fields = vec![module.u32_field(STRUCTS)];
+    for (&ty, &id) in &linkage.qualified_payloads {
+        let members = shader.program.types.structs[id].fields.iter().map(|field| {
+            let access = field.annotations.payload_access.unwrap_or_default();
+            module.u32_node(&[ACCESS, spread(access.read) | spread(access.write) << 1])
+        });
+        let members: Vec<_> = members.collect();
+        let symbol = module.constants.undef(ty);
+        fields.extend([module.value_field(symbol), module.node(&members)]);
+    }
+    module.node(&fields)
 }
 
 /// A node of tags, each followed by its value. Absent values are left out.

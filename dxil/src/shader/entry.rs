@@ -82,8 +82,9 @@ impl<'a> Entry<'a> {
     pub(super) fn check(&self, program: &Program, diagnostics: &mut Diagnostics) {
         let written = if self.stage == Stage::Hull { &self.shared } else { &self.outputs };
         written.check_written(diagnostics);
+        let default_limit = if self.stage == Stage::Mesh { 28 << 10 } else { 32 << 10 };
         let (used, limit) =
-            (self.group_shared_bytes, if self.stage == Stage::Mesh { 28 << 10 } else { 32 << 10 });
+            (self.group_shared_bytes, self.group_shared_limit.unwrap_or(default_limit));
         if used > limit {
             let message = format!(
                 "the shader uses {used} bytes of 'groupshared' memory; the limit is {limit}"

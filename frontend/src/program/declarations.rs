@@ -47,7 +47,7 @@ pub struct BufferBlock {
     pub annotations: Annotations,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Function {
     /// Qualified by its namespaces and struct.
     pub name: Symbol,
@@ -68,7 +68,7 @@ pub struct Function {
     pub destructor: Option<u32>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Parameter {
     pub local: LocalId,
     pub direction: Direction,
@@ -94,7 +94,7 @@ pub struct Local {
     pub is_reassigned: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct EntryPoint {
     pub function: FunctionId,
     pub stage: Stage,

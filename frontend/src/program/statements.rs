@@ -6,7 +6,7 @@ use crate::Span;
 pub type Block = Vec<Stmt>;
 
 /// Every condition is a scalar `bool`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Stmt {
     Expr(ExprId),
     /// The initialiser has the variable's type.
@@ -36,7 +36,7 @@ pub enum BranchHint {
 }
 
 /// `for`, `while` or `do`. A `for`'s initialiser is the statement before it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Loop {
     pub span: Span,
     pub condition: Option<ExprId>,
@@ -55,7 +55,7 @@ pub enum LoopHint {
     Loop,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Switch {
     /// A scalar integer or an enumeration.
     pub selector: ExprId,
@@ -64,7 +64,7 @@ pub struct Switch {
     pub hint: Option<BranchHint>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SwitchArm {
     /// Distinct in the selector's type.
     pub cases: Vec<i64>,
