@@ -3,7 +3,7 @@
 use hlslc_frontend::Span;
 use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{
-    Direction, ExprId, ExprKind, Function, FunctionId, LocalId, Parameter, Stmt,
+    Direction, ExprId, ExprKind, Function, FunctionId, LocalId, Modifiers, Parameter, Stmt,
 };
 use smallvec::SmallVec;
 
@@ -137,6 +137,7 @@ impl Lowerer<'_> {
         let is_record =
             matches!(storage, Some(Storage::Buffer(Buffer { access: BufferAccess::Record, .. })));
         let must_share = is_shared_array
+            || parameter.annotations.modifiers.contains(Modifiers::GROUP_SHARED)
             || is_record && (is_unaliased || !is_input && self.is_aggregate(place.ty));
         let may_share = match is_input {
             true => {

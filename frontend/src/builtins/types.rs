@@ -14,6 +14,7 @@ pub enum BuiltinType {
     Template(BuiltinTemplate),
     /// `SAMPLER_FEEDBACK_*`, which only ever parameterises a feedback texture.
     Feedback(FeedbackKind),
+    Subobject(SubobjectType),
     /// A type of the effects framework, whose variables are ignored.
     Effect,
 }
@@ -27,6 +28,20 @@ pub enum BuiltinTemplate {
     InputPatch,
     OutputPatch,
     RayQuery,
+}
+
+/// A part of a ray-tracing state object, which a library declares like a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SubobjectType {
+    StateObjectConfig,
+    GlobalRootSignature,
+    LocalRootSignature,
+    Association,
+    ShaderConfig,
+    PipelineConfig,
+    PipelineConfigWithFlags,
+    TriangleHitGroup,
+    ProceduralHitGroup,
 }
 
 /// How the components of a numeric type are arranged.
@@ -208,6 +223,17 @@ pub fn type_named(name: &str) -> Option<BuiltinType> {
         | "MEMORY_TYPE_FLAG"
         | "BARRIER_SEMANTIC_FLAG"
         | "RAYTRACING_PIPELINE_FLAG" => BuiltinType::Numeric(Scalar::Uint, Shape::Scalar),
+        "StateObjectConfig" => BuiltinType::Subobject(SubobjectType::StateObjectConfig),
+        "GlobalRootSignature" => BuiltinType::Subobject(SubobjectType::GlobalRootSignature),
+        "LocalRootSignature" => BuiltinType::Subobject(SubobjectType::LocalRootSignature),
+        "SubobjectToExportsAssociation" => BuiltinType::Subobject(SubobjectType::Association),
+        "RaytracingShaderConfig" => BuiltinType::Subobject(SubobjectType::ShaderConfig),
+        "RaytracingPipelineConfig" => BuiltinType::Subobject(SubobjectType::PipelineConfig),
+        "RaytracingPipelineConfig1" => {
+            BuiltinType::Subobject(SubobjectType::PipelineConfigWithFlags)
+        }
+        "TriangleHitGroup" => BuiltinType::Subobject(SubobjectType::TriangleHitGroup),
+        "ProceduralPrimitiveHitGroup" => BuiltinType::Subobject(SubobjectType::ProceduralHitGroup),
         "RayDesc" => BuiltinType::Struct(&RAY_DESC),
         "BuiltInTriangleIntersectionAttributes" => BuiltinType::Struct(&TRIANGLE_ATTRIBUTES),
         "texture" | "Texture" | "pixelshader" | "PixelShader" | "vertexshader" | "VertexShader"

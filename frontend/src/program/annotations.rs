@@ -64,6 +64,8 @@ bitflags::bitflags! {
         const PAYLOAD = 1 << 18;
         const UNORM = 1 << 19;
         const SNORM = 1 << 20;
+/// On an `inout` parameter: it is the caller's groupshared memory itself, not a copy.
+const GROUP_SHARED = 1 << 21;
     }
 }
 

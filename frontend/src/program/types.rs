@@ -133,14 +133,25 @@ pub struct Enum {
 
 #[derive(Debug, Default)]
 pub struct Types {
-    interned: IndexSet<Type, FxBuildHasher>,
+    /// With whether each is a [synonym](Self::synonym).
+    interned: IndexSet<(Type, bool), FxBuildHasher>,
     pub structs: Arena<Struct>,
     pub enums: Arena<Enum>,
 }
 
 impl Types {
     pub fn intern(&mut self, ty: Type) -> TypeId {
-        Id::new(self.interned.insert_full(ty).0)
+        Id::new(self.interned.insert_full((ty, false)).0)
+    }
+
+    /// A second id for a type, which only overloading tells from the first: what `min16float` is
+    /// when `half` is the same type.
+    pub fn synonym(&mut self, ty: TypeId) -> TypeId {
+        Id::new(self.interned.insert_full((self[ty], true)).0)
+    }
+
+    pub fn is_synonym(&self, ty: TypeId) -> bool {
+        self.interned[ty.index()].1
     }
 
     /// The component type of a scalar, vector or matrix, or an enumeration's underlying type.
@@ -174,6 +185,6 @@ impl std::ops::Index<TypeId> for Types {
     type Output = Type;
 
     fn index(&self, id: TypeId) -> &Type {
-        &self.interned[id.index()]
+        &self.interned[id.index()].0
     }
 }

@@ -256,14 +256,23 @@ impl<'a> Sema<'a> {
     }
 
     pub(super) fn is_untyped_heap_access(&self, value: ExprId) -> bool {
-        matches!(self.program.exprs[value].kind, ExprKind::FromHeap { .. })
-            && self.is_void(self.type_of(value))
+        match self.program.exprs[value].kind {
+            ExprKind::FromHeap { .. } => self.is_void(self.type_of(value)),
+            ExprKind::Conditional { then, .. } => self.is_untyped_heap_access(then),
+            _ => false,
+        }
     }
 
     /// A resource from a heap is as coherent as the variable that receives it.
     pub(super) fn give_coherence(&mut self, value: ExprId, receiver: Modifiers) {
-        if let ExprKind::FromHeap { globally_coherent, .. } = &mut self.program.exprs[value].kind {
-            *globally_coherent |= receiver.contains(Modifiers::GLOBALLY_COHERENT);
+        match self.program.exprs[value].kind {
+            _ if !receiver.contains(Modifiers::GLOBALLY_COHERENT) => {}
+            ExprKind::FromHeap { ref mut globally_coherent, .. } => *globally_coherent = true,
+            ExprKind::Conditional { then, otherwise, .. } => {
+                self.give_coherence(then, receiver);
+                self.give_coherence(otherwise, receiver);
+            }
+            _ => {}
         }
     }
 }

@@ -40,8 +40,9 @@ impl Site {
             Export | Inline => self == Site::Function,
             Volatile => !is_global && self != Site::Function,
             Uniform => is_global || matches!(self, Site::Parameter | Site::Function),
-            Shared | GroupShared => is_global,
-            Precise => self != Site::Typedef,
+            Shared => is_global,
+            GroupShared => is_global || self == Site::Parameter,
+            Precise => true,
             Linear | Centroid | NoInterpolation | NoPerspective | Sample | Center => {
                 matches!(self, Site::Parameter | Site::Field | Site::Function) || is_global
             }
@@ -72,6 +73,7 @@ pub(super) fn flag(modifier: Modifier) -> Modifiers {
         Modifier::Primitives => Modifiers::PRIMITIVES,
         Modifier::Indices => Modifiers::INDICES,
         Modifier::Payload => Modifiers::PAYLOAD,
+        Modifier::GroupShared => Modifiers::GROUP_SHARED,
         Modifier::Unorm => Modifiers::UNORM,
         Modifier::Snorm => Modifiers::SNORM,
         _ => Modifiers::empty(),
@@ -89,6 +91,9 @@ const EXCLUSIVE: &[&[Modifier]] = {
         &[Static, Uniform],
         &[GroupShared, Uniform],
         &[GroupShared, Extern],
+        &[GroupShared, In],
+        &[GroupShared, Out],
+        &[GroupShared, InOut],
         &[Const, Out],
         &[Const, InOut],
         &[Uniform, Out],
@@ -187,7 +192,7 @@ impl<'a> Sema<'a> {
                 let hint = suggest::did_you_mean(word, ["register", "packoffset"]);
                 return self.fail(span, format!("unknown annotation '{word}'{hint}"));
             }
-            (None, Site::Local | Site::Typedef | Site::Buffer) => {
+            (None, Site::Local | Site::Typedef) => {
                 return self.fail(span, format!("{} cannot have a semantic", site.describe()));
             }
             (None, _) => match identifier(written) {
@@ -206,8 +211,9 @@ impl<'a> Sema<'a> {
     /// Splits `t3` or `space1` into its letters and its number.
     fn numbered_word(&self, expr: &ast::Expr) -> Option<(String, u32)> {
         let word = self.text(identifier(expr)?);
-        let (letters, digits) = word.split_at(word.find(|c: char| c.is_ascii_digit())?);
-        Some((letters.to_ascii_lowercase(), digits.parse().ok()?))
+        let (letters, digits) =
+            word.split_at(word.find(|c: char| c.is_ascii_digit()).unwrap_or(word.len()));
+        Some((letters.to_ascii_lowercase(), if word.len() == 1 { 0 } else { digits.parse().ok()? }))
     }
 
     /// Whether `ps` or `ps_6_0`, in a `register`, names the profile being compiled.

@@ -23,7 +23,7 @@ impl Sema<'_> {
     ) -> Option<Conversion> {
         if self.is_untyped_heap_access(value) {
             let is_sampler = self.as_resource(to)?.class() == RegisterClass::Sampler;
-            return (is_sampler == self.sampler_heap_accesses.contains(&value))
+            return (is_sampler == self.is_from_sampler_heap(value))
                 .then_some(Conversion::FromHeap);
         }
         self.type_conversion(self.type_of(value), to, is_cast)
@@ -136,7 +136,7 @@ impl Sema<'_> {
 
     /// A value's type, quoted.
     pub(super) fn describe(&self, value: ExprId) -> String {
-        match (self.is_untyped_heap_access(value), self.sampler_heap_accesses.contains(&value)) {
+        match (self.is_untyped_heap_access(value), self.is_from_sampler_heap(value)) {
             (false, _) => format!("'{}'", self.spell(self.type_of(value))),
             (true, false) => "an element of ResourceDescriptorHeap".into(),
             (true, true) => "an element of SamplerDescriptorHeap".into(),
@@ -157,7 +157,13 @@ impl Sema<'_> {
                 let contents = self.contents(value);
                 self.cast(contents, to.into(), span)
             }
-            Conversion::FromHeap => Ok(self.push(self.program.exprs[value].kind.clone(), to, span)),
+            Conversion::FromHeap => {
+                let mut kind = self.program.exprs[value].kind.clone();
+                if let ExprKind::Conditional { then, otherwise, .. } = &mut kind {
+                    (*then, *otherwise) = (self.convert(*then, to)?, self.convert(*otherwise, to)?);
+                }
+                Ok(self.push(kind, to, span))
+            }
             Conversion::Components => {
                 let value = self.settle_literal(value, to)?;
                 Ok(if self.type_of(value) == to {
@@ -210,5 +216,12 @@ impl Sema<'_> {
             *operand = self.convert(*operand, ty)?;
         }
         Ok(self.push(kind, ty, span))
+    }
+
+    fn is_from_sampler_heap(&self, value: ExprId) -> bool {
+        match self.program.exprs[value].kind {
+            ExprKind::Conditional { then, .. } => self.is_from_sampler_heap(then),
+            _ => self.sampler_heap_accesses.contains(&value),
+        }
     }
 }

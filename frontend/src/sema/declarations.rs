@@ -2,6 +2,7 @@
 
 use super::ast::{Decl, Modifier};
 use super::*;
+use crate::builtins::BuiltinType;
 
 impl<'a> Sema<'a> {
     pub(super) fn namespace_members(&mut self, declarations: &'a [Decl<'a>]) {
@@ -45,16 +46,14 @@ impl<'a> Sema<'a> {
         declarators: &'a [ast::Declarator<'a>],
         out: &mut Block,
     ) -> Checked<()> {
-        if self.is_effect_object(specifiers) {
-            for ast::Declarator { path, .. } in declarators {
-                self.warn(
-                    "effects-syntax",
-                    path.span,
-                    "effect object ignored: effect syntax is deprecated",
-                );
-                self.bind(path.name.symbol, Entity::Unusable("an effect object"));
+        match self.special_base(specifiers) {
+            Some(BuiltinType::Effect) => {
+                return check_all(declarators, |it| self.effect_object(it.path.name));
             }
-            return Ok(());
+            Some(BuiltinType::Subobject(ty)) => {
+                return check_all(declarators, |it| self.subobject(ty, it));
+            }
+            _ => {}
         }
         let base = (!self.is_auto(specifiers)).then(|| self.specified_type(specifiers)).transpose();
         check_all(declarators, |declarator| {
@@ -68,11 +67,22 @@ impl<'a> Sema<'a> {
         })
     }
 
-    fn is_effect_object(&mut self, specifiers: &ast::Specifiers) -> bool {
-        let ast::BaseType::Named(path) = specifiers.base else { return false };
-        let entity = path.as_identifier().filter(|_| self.cx.function.is_none());
-        let entity = entity.and_then(|name| self.lookup(name, Wanted::Type));
-        matches!(entity, Some(Entity::Special(builtins::BuiltinType::Effect)))
+    fn special_base(&mut self, specifiers: &ast::Specifiers) -> Option<BuiltinType> {
+        let ast::BaseType::Named(path) = specifiers.base else { return None };
+        if let Entity::Special(ty) = self.lookup(path.as_identifier()?, Wanted::Type)? {
+            Some(ty)
+        } else {
+            None
+        }
+    }
+
+    fn effect_object(&mut self, name: ast::Name) -> Checked<()> {
+        self.warn(
+            "effects-syntax",
+            name.span,
+            "effect object ignored: effect syntax is deprecated",
+        );
+        self.declare(name, Entity::Unusable("an effect object"))
     }
 
     fn typedef(

@@ -253,8 +253,11 @@ impl<'a> Sema<'a> {
                     Some(self.constant_in(arguments[0], 0..=1024, "the vertex count")?)
             }
             ("instance", Geometry) => {
-                entry.attributes.instances =
-                    Some(self.constant_in(arguments[0], 1..=32, "the instance count")?)
+                entry.attributes.instances = Some(self.constant_in(
+                    arguments[0],
+                    1..=if self.is_vulkan() { u32::MAX } else { 32 },
+                    "the instance count",
+                )?)
             }
             ("domain", Hull | Domain) => {
                 let choices = [
@@ -266,19 +269,15 @@ impl<'a> Sema<'a> {
             }
             ("outputtopology", Hull | Mesh) => {
                 use OutputTopology::*;
-                let hull = [
+                let choices = [
                     ("point", Point),
                     ("line", Line),
+                    ("triangle", Triangle),
                     ("triangle_cw", Triangle),
                     ("triangle_ccw", TriangleAnticlockwise),
                 ];
-                let mesh = [("line", Line), ("triangle", Triangle), ("point", Point)];
-                let choices = if entry.stage == Hull {
-                    &hull[..]
-                } else {
-                    &mesh[..2 + usize::from(self.is_vulkan())]
-                };
-                entry.attributes.output_topology = Some(self.attribute_choice(attribute, choices)?);
+                entry.attributes.output_topology =
+                    Some(self.attribute_choice(attribute, &choices)?);
             }
             ("patchconstantfunc", Hull) => {
                 entry.attributes.patch_constants = Some(self.patch_constant_function(attribute)?)

@@ -156,7 +156,9 @@ impl<'a> Sema<'a> {
             _ => {}
         }
         let direction = match (specifiers.has(Modifier::In), specifiers.has(Modifier::Out)) {
-            _ if specifiers.has(Modifier::InOut) => Direction::InOut,
+            _ if specifiers.has(Modifier::InOut) || specifiers.has(Modifier::GroupShared) => {
+                Direction::InOut
+            }
             (true, true) => Direction::InOut,
             (false, true) => Direction::Out,
             (_, false) => Direction::In,
@@ -178,7 +180,9 @@ impl<'a> Sema<'a> {
         self.program.functions[id].parameters.len() == signature.parameters.len()
             && self.parameter_types(id).zip(&signature.parameters).all(
                 |((a, a_way), &(b, b_way))| {
-                    self.same_type(a, b.ty) && (a_way == Direction::In) == (b_way == Direction::In)
+                    self.same_type(a, b.ty)
+                        && self.program.types.is_synonym(a) == self.program.types.is_synonym(b.ty)
+                        && (a_way == Direction::In) == (b_way == Direction::In)
                 },
             )
     }
@@ -301,6 +305,15 @@ impl<'a> Sema<'a> {
         function.span = syntax.path.name.span;
         function.is_exported |= syntax.specifiers.has(Modifier::Export);
         self.function_attributes(id, syntax.specifiers.attributes);
+        let Function { is_exported, is_noinline, .. } = self.program.functions[id];
+        if let Some(span) = written.iter().find_map(|it| it.specifiers.find(Modifier::GroupShared))
+            && (is_exported || is_noinline)
+        {
+            self.error(
+                span,
+                "a function with a groupshared parameter cannot be exported or [noinline]",
+            );
+        }
     }
 
     fn function_attributes(&mut self, id: FunctionId, written: &[ast::Attribute<'a>]) {

@@ -66,6 +66,19 @@ impl<'a> Sema<'a> {
             (&[only], None | Some((_, Shape::Scalar))) => self.cast(only, ty, span),
             (&[only], _) if self.same_type(self.type_of(only), ty.ty) => Ok(only),
             (_, Some(_)) => self.construct(ty.ty, arguments, span),
+            ([], None)
+                if matches!(self.as_object(ty.ty), Some(Object::RayQuery { .. }))
+                    && self.cx.function.is_some() =>
+            {
+                // A fresh query is an unnamed variable of the function.
+                let id = self.new_local(
+                    ast::Name { symbol: Symbol::EMPTY, span },
+                    ty,
+                    Modifiers::empty(),
+                );
+                self.cx.temporaries.push(id);
+                Ok(self.push(ExprKind::Local(id), ty.ty, span))
+            }
             _ => self.fail(
                 span,
                 format!("'{}' has no constructor; use a braced list or a cast", self.spell(ty.ty)),

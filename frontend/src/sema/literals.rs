@@ -31,9 +31,8 @@ impl Sema<'_> {
         let has_sized_suffixes = self.since(LanguageVersion::V202x);
         let scalar = match suffix {
             "" if self.has_adaptive_literals() => Scalar::LiteralFloat,
-            "" | "f" | "F" => Scalar::Float,
             "h" | "H" if self.options.native_16bit => Scalar::Float16,
-            "h" | "H" => Scalar::Half,
+            "" | "f" | "F" | "h" | "H" => Scalar::Float,
             "l" | "L" | "lf" | "LF" => Scalar::Double,
             "f16" | "F16" if has_sized_suffixes => self
                 .actual_scalar(Scalar::Float16)

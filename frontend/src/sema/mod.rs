@@ -28,6 +28,7 @@ mod places;
 mod records;
 mod scope;
 mod statements;
+mod subobjects;
 mod suggest;
 mod templates;
 mod type_queries;
@@ -67,6 +68,7 @@ pub fn analyze(
     sema.namespace_members(unit.declarations);
     sema.check_pending_bodies(true);
     sema.propagate_writes();
+    sema.drop_unwritten_copies();
     sema.entry_points();
     let program = sema.program;
     (!diagnostics.has_errors()).then_some(program)
@@ -109,6 +111,8 @@ struct Sema<'a> {
     initializer_calls: Vec<(FunctionId, Span)>,
     /// Those of the untyped heap accesses that are to `SamplerDescriptorHeap`.
     sampler_heap_accesses: FxHashSet<ExprId>,
+    /// The writable copies of uniforms that nothing has written, each with its uniform.
+    unwritten_copies: FxHashMap<GlobalId, GlobalId>,
     /// How many corrections have been searched for, which is slow.
     suggestions: u32,
 }
@@ -123,6 +127,8 @@ struct Context {
     function: Option<FunctionId>,
     buffer: Option<BufferId>,
     instantiation: Option<Id<Instantiation>>,
+    /// Unnamed variables, to be declared ahead of the current statement.
+    temporaries: Vec<LocalId>,
     in_loop: bool,
     in_switch: bool,
     in_for_start: bool,
@@ -141,6 +147,7 @@ impl Context {
             function: None,
             buffer: None,
             instantiation,
+            temporaries: Vec::new(),
             in_loop: false,
             in_switch: false,
             in_for_start: false,
@@ -179,6 +186,7 @@ impl<'a> Sema<'a> {
             method_calls: Vec::new(),
             initializer_calls: Vec::new(),
             sampler_heap_accesses: FxHashSet::default(),
+            unwritten_copies: FxHashMap::default(),
             suggestions: 0,
         };
         sema.create_root_scopes();

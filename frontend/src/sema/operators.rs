@@ -59,7 +59,7 @@ impl<'a> Sema<'a> {
                 return self.fail(span, "'~' needs an integer");
             }
             Affix::Complement => (Some(UnaryOp::Not), number),
-            _ => return self.step(op, operand, span),
+            _ => return self.modify(operand, span, |sema, target| sema.step(op, target, span)),
         };
         let ty = self.numeric_type(scalar, shape);
         let operand = self.convert(operand, ty)?;
@@ -153,6 +153,8 @@ impl<'a> Sema<'a> {
         let (right_scalar, right_shape) = self.arithmetic_operand(right, op.spelling())?;
         let scalar = self.operating_scalar(op, left_scalar, right_scalar, span)?;
         let shape = self.common_shape(left, right, (left_shape, right_shape), span)?;
+        let original = self.type_of(left);
+        let is_uniform = original == self.type_of(right);
         let ty = self.numeric_type(scalar, shape);
         let (left, right) = (self.convert(left, ty)?, self.convert(right, ty)?);
         if matches!(op, Infix::LogicalAnd | Infix::LogicalOr) && self.since(LanguageVersion::V2021)
@@ -171,7 +173,16 @@ impl<'a> Sema<'a> {
             return Ok(self.fold(ExprKind::ShortCircuit { is_and, left, right }, ty, span));
         }
         let ty = if is_comparison(op) { self.numeric_type(Scalar::Bool, shape) } else { ty };
-        Ok(self.fold(ExprKind::Binary(operation(op), left, right), ty, span))
+        let result = self.fold(ExprKind::Binary(operation(op), left, right), ty, span);
+        // Unlike in C++, `A | B` is still of their enum.
+        if is_uniform
+            && matches!(self.program.types[original], Type::Enum(_))
+            && scalar != Scalar::Bool
+            && !is_comparison(op)
+        {
+            return self.cast(result, original.into(), span);
+        }
+        Ok(result)
     }
 
     pub(super) fn assignment(
@@ -182,6 +193,28 @@ impl<'a> Sema<'a> {
         span: Span,
     ) -> Checked<ExprId> {
         let (target, value) = self.operands(target, value)?;
+        self.modify(target, span, |sema, target| sema.assign(op, target, value, span))
+    }
+
+    /// Lets `change` act on a target that may itself be an assignment: `++(++i)` is `++i, ++i`.
+    fn modify(
+        &mut self,
+        target: ExprId,
+        span: Span,
+        change: impl FnOnce(&mut Self, ExprId) -> Checked<ExprId>,
+    ) -> Checked<ExprId> {
+        let Some(place) = self.place_behind(target) else { return change(self, target) };
+        let changed = change(self, place)?;
+        Ok(self.push(ExprKind::Comma(target, changed), self.type_of(changed), span))
+    }
+
+    fn assign(
+        &mut self,
+        op: Option<Infix>,
+        target: ExprId,
+        value: ExprId,
+        span: Span,
+    ) -> Checked<ExprId> {
         self.write_to(target)?;
         let ty = self.type_of(target);
         let Some(op) = op else {
@@ -218,6 +251,14 @@ impl<'a> Sema<'a> {
         if is_lazy && condition_shape != Shape::Scalar {
             return self
                 .fail(span, "the condition of '?:' must be a scalar in HLSL 2021; use select()");
+        }
+        if self.is_untyped_heap_access(then) && self.is_untyped_heap_access(otherwise) {
+            let condition = self.convert_to_scalar(condition, Scalar::Bool)?;
+            return Ok(self.push(
+                ExprKind::Conditional { condition, then, otherwise },
+                self.type_of(then),
+                span,
+            ));
         }
         let ty = self.conditional_type(then, otherwise, condition_shape, span)?;
         let (then, otherwise) = (self.convert(then, ty)?, self.convert(otherwise, ty)?);

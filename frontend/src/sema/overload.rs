@@ -114,7 +114,8 @@ impl Sema<'_> {
 
     fn conversion_cost(&self, from: TypeId, to: TypeId) -> Cost {
         if self.same_type(from, to) {
-            return 0;
+            return (self.program.types.is_synonym(from) != self.program.types.is_synonym(to))
+                .into();
         }
         let size = match self.component_count(from).cmp(&self.component_count(to)) {
             std::cmp::Ordering::Less => Penalty::Splat.cost(),
@@ -176,6 +177,18 @@ impl Sema<'_> {
             (defaults.iter().rposition(Option::is_none).map_or(0, |last| last + 1), defaults.len());
         if !(least..=most).contains(&call.arguments.len()) {
             return Err(Mismatch::Count { least, most });
+        }
+        for (index, (parameter, &argument)) in
+            self.program.functions[id].parameters.iter().zip(&call.arguments).enumerate()
+        {
+            let is_shared = |modifiers: Modifiers| modifiers.contains(Modifiers::GROUP_SHARED);
+            if is_shared(parameter.annotations.modifiers)
+                && !(is_shared(self.declared_modifiers(argument))
+                    && self
+                        .same_type(self.type_of(argument), self.program.locals[parameter.local].ty))
+            {
+                return Err(Mismatch::Kind(index, "groupshared and of the parameter's own type"));
+            }
         }
         let pairs = call.arguments.iter().zip(self.parameter_types(id)).enumerate();
         pairs

@@ -130,6 +130,7 @@ impl Sema<'_> {
             (Root::Local(id), _) => {
                 !std::mem::replace(&mut self.program.locals[id].is_reassigned, true)
             }
+            (Root::Global(id), _) => self.unwritten_copies.remove(&id).is_some(),
             (Root::This, Some(id)) => {
                 !std::mem::replace(&mut self.program.functions[id].writes_this, true)
             }
@@ -176,6 +177,32 @@ impl Sema<'_> {
                 changed |= writes && self.mark_written(call.caller, call.object);
                 !writes
             });
+        }
+    }
+
+    /// The place that an assignment, a prefix step or a comma yields, if naming it again has no effect.
+    pub(super) fn place_behind(&self, value: ExprId) -> Option<ExprId> {
+        match self.program.exprs[value].kind {
+            ExprKind::Assign { target, .. }
+            | ExprKind::CompoundAssign { target, .. }
+            | ExprKind::Step { target, yields_old: false, .. }
+            | ExprKind::Comma(_, target) => {
+                self.place_behind(target).or(Some(target).filter(|&it| self.is_plain_place(it)))
+            }
+            _ => None,
+        }
+    }
+
+    fn is_plain_place(&self, place: ExprId) -> bool {
+        match self.program.exprs[place].kind {
+            ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::This | ExprKind::Constant(_) => {
+                true
+            }
+            ExprKind::Member(whole, _) | ExprKind::Swizzle(whole, _) => self.is_plain_place(whole),
+            ExprKind::Index(whole, index) => {
+                self.is_plain_place(whole) && self.is_plain_place(index)
+            }
+            _ => false,
         }
     }
 }

@@ -12,6 +12,7 @@ impl<'a> Sema<'a> {
     }
 
     fn statement(&mut self, statement: &'a ast::Stmt<'a>, out: &mut Block) {
+        let (start, outer) = (out.len(), self.cx.temporaries.len());
         let result = self.nested(statement.span, |sema| match statement.kind {
             StmtKind::Attributed(written, inner) => {
                 let subjects: &[_] = match inner.kind {
@@ -28,6 +29,9 @@ impl<'a> Sema<'a> {
             _ => sema.bare_statement(statement, &[], out),
         });
         self.cx.lost_statement |= result.is_err();
+        for id in self.cx.temporaries.drain(outer..) {
+            out.insert(start, Stmt::Declare(id, None));
+        }
     }
 
     fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
@@ -289,12 +293,12 @@ impl<'a> Sema<'a> {
             .ok()
             .and_then(|it| self.program.types.scalar(self.type_of(it)))
             .unwrap_or(Scalar::Int);
-        let statements =
-            if let StmtKind::Block(block) = body.kind { block.statements } else { &[body] };
+        let mut statements = Vec::new();
+        open_labelled_blocks(body, &mut statements);
         let outer = std::mem::replace(&mut self.cx.in_switch, true);
         let (mut arms, mut unreached) = (Vec::<SwitchArm>::new(), Block::new());
         let mut labels = FxHashMap::default();
-        for &statement in statements {
+        for statement in statements {
             let StmtKind::Label(label) = statement.kind else {
                 self.statement(
                     statement,
@@ -378,5 +382,17 @@ impl<'a> Sema<'a> {
                 format!("'{}' must return a '{}'", self.text(name), self.spell(result)),
             ),
         }
+    }
+}
+
+/// Lists the statements of a `switch`, with those of each block that holds a label in its place.
+fn open_labelled_blocks<'a>(statement: &'a ast::Stmt<'a>, out: &mut Vec<&'a ast::Stmt<'a>>) {
+    match statement.kind {
+        StmtKind::Block(block)
+            if block.statements.iter().any(|it| matches!(it.kind, StmtKind::Label(_))) =>
+        {
+            block.statements.iter().for_each(|inner| open_labelled_blocks(inner, out));
+        }
+        _ => out.push(statement),
     }
 }

@@ -539,6 +539,11 @@ impl<'a> Sema<'a> {
                 self.builtin_instance(template, path).map(Entity::Type)
             }
             (Entity::OwnTemplate(_, instance), None) => Ok(Entity::Type(instance.into())),
+            (Entity::Template(id), None)
+                if self.templates[id].defaults.iter().all(Option::is_some) =>
+            {
+                self.named_instance(id, &[], path.span)
+            }
             (Entity::Template(_), None) => self.fail(
                 path.span,
                 format!("'{}' needs template arguments", self.text(path.name.symbol)),

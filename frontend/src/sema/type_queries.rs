@@ -91,9 +91,9 @@ impl Sema<'_> {
                 (Type::Array(a, m), Type::Array(b, n)) => m == n && self.same_type(a, b),
                 (Type::Object(Object::Resource(a)), Type::Object(Object::Resource(b))) => {
                     (a.kind, a.access, a.samples) == (b.kind, b.access, b.samples)
-                        && a.element.zip(b.element).is_some_and(|(a, b)| self.same_type(a, b))
+                        && a.element.zip(b.element).is_none_or(|(a, b)| self.same_type(a, b))
                 }
-                _ => false,
+                (a, b) => a == b,
             }
     }
 

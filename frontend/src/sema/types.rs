@@ -105,6 +105,10 @@ impl<'a> Sema<'a> {
                     }
                     (unsigned.is_some(), "an integer type")
                 }
+                Modifier::Precise if specifiers.has(Modifier::Typedef) => {
+                    ty.modifiers |= Modifiers::PRECISE;
+                    continue;
+                }
                 Modifier::Unorm | Modifier::Snorm => {
                     ty.modifiers |= annotations::flag(modifier);
                     (parts.is_some_and(|(scalar, _)| scalar.is_float()), "a floating-point type")
@@ -231,6 +235,7 @@ impl<'a> Sema<'a> {
             return self.fail(name.span, format!("'{text}' needs -enable-16bit-types"));
         };
         let ty = self.numeric_type(scalar, shape);
+        let ty = self.program.types.synonym(ty);
         self.warn("conversion", name.span, format!("'{text}' is promoted to '{}'", self.spell(ty)));
         Ok(ty.into())
     }

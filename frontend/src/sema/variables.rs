@@ -187,7 +187,8 @@ impl<'a> Sema<'a> {
             initializer: None,
             annotations,
         });
-        self.declare(name, Entity::Global(id))?;
+        let visible = self.writable_copy(id).unwrap_or(id);
+        self.declare(name, Entity::Global(visible))?;
         let value = self
             .initial_value(variable)
             .inspect_err(|_| self.bind(name.symbol, Entity::Invalid))?;
@@ -269,5 +270,48 @@ impl<'a> Sema<'a> {
     pub(super) fn global_value(&self, id: GlobalId) -> Option<ExprId> {
         let global = &self.program.globals[id];
         global.initializer.filter(|_| global.is_const && global.storage == Storage::Static)
+    }
+
+    /// Under `-Gec`, HLSL 2016 lets a uniform be written. Its name then denotes a static copy.
+    fn writable_copy(&mut self, id: GlobalId) -> Option<GlobalId> {
+        let Global { name, ty, span, storage: Storage::Uniform(_), is_const: false, .. } =
+            self.program.globals[id]
+        else {
+            return None;
+        };
+        if !self.options.backward_compatible
+            || self.since(LanguageVersion::V2017)
+            || self.contains_object(ty)
+        {
+            return None;
+        }
+        let initializer = Some(self.push(ExprKind::Global(id), ty, span));
+        let annotations = Annotations::default();
+        let copy = self.program.globals.push(Global {
+            name,
+            ty,
+            span,
+            storage: Storage::Static,
+            is_const: false,
+            initializer,
+            annotations,
+        });
+        self.unwritten_copies.insert(copy, id);
+        Some(copy)
+    }
+
+    /// Makes the uses of each copy that nothing writes read its uniform after all.
+    pub(super) fn drop_unwritten_copies(&mut self) {
+        if self.unwritten_copies.is_empty() {
+            return;
+        }
+        for expr in self.program.exprs.values_mut() {
+            if let ExprKind::Global(id) = &mut expr.kind {
+                *id = self.unwritten_copies.get(id).copied().unwrap_or(*id);
+            }
+        }
+        for &copy in self.unwritten_copies.keys() {
+            self.program.globals[copy].initializer = None;
+        }
     }
 }
