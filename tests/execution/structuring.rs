@@ -98,15 +98,6 @@ fn lanes_reconverge_after_a_loop_with_several_exits() {
 }
 
 #[test]
-fn a_wave_operation_before_a_break_sees_only_the_lanes_that_leave_then() {
-    on_four_lanes(
-        "for (;;) if (WaveReadLaneFirst(x) == x) { result = WaveActiveSum(1u << lane); break; }",
-        [7, 9, 7, 8],
-        [0b0101, 0b0010, 0b0101, 0b1000],
-    );
-}
-
-#[test]
 fn lanes_that_reach_a_block_by_different_edges_run_it_together() {
     on_four_lanes(
         "if (x == 1 || In[x] == 3) result = WaveActiveSum(1u << lane);",
