@@ -275,8 +275,6 @@ static FUNCTIONS: &[(&str, &str, Intrinsic, u8)] = &[
     ("printf", "void(string, ...)", Printf, 0),
     // Vulkan
     ("vk::ReadClock", "uint64_t(uint)", ReadClock, 0),
-    ("vk::RawBufferLoad", "T(uint64_t, ?uint)", RawBufferLoad, 0),
-    ("vk::RawBufferStore", "void(uint64_t, T, ?uint)", RawBufferStore, 0),
 ];
 
 #[test]

@@ -28,6 +28,42 @@ pub enum BuiltinTemplate {
     InputPatch,
     OutputPatch,
     RayQuery,
+    Vulkan(VulkanTemplate),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VulkanTemplate {
+    BufferPointer,
+    SpirvType,
+    SpirvOpaqueType,
+    IntegralConstant,
+    Literal,
+    ResultId,
+}
+
+#[rustfmt::skip]
+const VULKAN_TEMPLATES: [(VulkanTemplate, &str, &str); 6] = [
+    (VulkanTemplate::BufferPointer, "vk::BufferPointer", "<Type[, alignment]>"),
+    (VulkanTemplate::SpirvType, "vk::SpirvType", "<opcode, size, alignment, Operands...>"),
+    (VulkanTemplate::SpirvOpaqueType, "vk::SpirvOpaqueType", "<opcode, Operands...>"),
+    (VulkanTemplate::IntegralConstant, "vk::integral_constant", "<Type, value>"),
+    (VulkanTemplate::Literal, "vk::Literal", "<vk::integral_constant<Type, value> >"),
+    (VulkanTemplate::ResultId, "vk::ext_result_id", "<Type>"),
+];
+
+impl VulkanTemplate {
+    fn unqualified(name: &str) -> Option<BuiltinType> {
+        let &(template, ..) = VULKAN_TEMPLATES.iter().find(|it| &it.1["vk::".len()..] == name)?;
+        Some(BuiltinType::Template(BuiltinTemplate::Vulkan(template)))
+    }
+
+    pub fn name(self) -> &'static str {
+        VULKAN_TEMPLATES[self as usize].1
+    }
+
+    pub fn parameters(self) -> &'static str {
+        VULKAN_TEMPLATES[self as usize].2
+    }
 }
 
 /// A part of a ray-tracing state object, which a library declares like a variable.
@@ -186,6 +222,9 @@ pub fn type_named(name: &str) -> Option<BuiltinType> {
             scalar, shape,
         ));
     }
+    if let Some(template) = name.strip_prefix("vk::").and_then(VulkanTemplate::unqualified) {
+        return Some(template);
+    }
     if let Some(suffix) = name.strip_prefix("vk::SampledTexture") {
         return Some(read(SampledTexture(texture_shape(&suffix.replace("CUBE", "Cube"))?)));
     }
@@ -246,6 +285,9 @@ pub fn type_named(name: &str) -> Option<BuiltinType> {
 
 /// The type that `name` denotes in one of the built-in namespaces.
 pub(super) fn scoped_type(name: &str) -> Option<BuiltinType> {
+    if let Some(template) = VulkanTemplate::unqualified(name) {
+        return Some(template);
+    }
     // Few names pass this test, which spares the rest an allocation.
     name.starts_with("SampledTexture").then(|| type_named(&format!("vk::{name}")))?
 }

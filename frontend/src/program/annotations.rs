@@ -1,6 +1,6 @@
 //! What a declaration says beyond its name and type.
 
-use super::{InlineDecoration, RegisterClass};
+use super::{InlineDecoration, InlineRole, Needs, RegisterClass};
 use crate::{Span, Symbol};
 
 #[derive(Clone, Debug, Default)]
@@ -85,4 +85,6 @@ pub struct VulkanAttributes {
     pub shader_record: bool,
     pub combined_image_sampler: bool,
     pub decorations: Vec<InlineDecoration>,
+    pub needs: Needs,
+    pub role: Option<InlineRole>,
 }

@@ -31,10 +31,6 @@ pub enum Intrinsic {
     /// `vk::ReadClock`.
     ReadClock,
     Inline(super::InlineId),
-    /// `vk::RawBufferLoad<T>(address[, alignment])`. Analysis makes it an `AtAddress`.
-    RawBufferLoad,
-    /// `vk::RawBufferStore<T>(address, value[, alignment])`.
-    RawBufferStore,
 
     SetMeshOutputCounts,
     DispatchMesh,

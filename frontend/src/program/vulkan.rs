@@ -44,7 +44,7 @@ pub struct Needs {
 /// The instruction that declares a type.
 #[derive(Clone, Debug)]
 pub struct OpaqueType {
-    pub opcode: u16,
+    pub opcode: u32,
     pub operands: Vec<TypeOperand>,
     pub needs: Needs,
 }
@@ -106,4 +106,13 @@ pub struct InlineDecoration {
     pub decoration: u32,
     pub operands: Vec<u32>,
     pub has_strings: bool,
+}
+
+/// What an attribute makes of a function, a parameter or a static variable.
+#[derive(Clone, Debug)]
+pub enum InlineRole {
+    Instruction { opcode: u32, set: Option<String> },
+    Literal,
+    Reference,
+    BuiltIn { number: u32, is_output: bool },
 }

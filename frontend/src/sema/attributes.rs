@@ -43,6 +43,11 @@ const ATTRIBUTES: &[(&str, Subject, usize, usize)] = {
         ("vk::input_attachment_index", Value, 1, 1), ("vk::image_format", Value, 1, 1),
         ("vk::push_constant", Value, 0, 0), ("vk::combinedimagesampler", Value, 0, 0),
         ("vk::shader_record_ext", Value, 0, 0), ("vk::shader_record_nv", Value, 0, 0),
+        ("vk::aliased_pointer", Value, 0, 0), ("vk::ext_instruction", Function, 1, 2),
+        ("vk::ext_capability", Value, 1, 1), ("vk::ext_extension", Value, 1, 1),
+        ("vk::ext_literal", Value, 0, 0), ("vk::ext_reference", Value, 0, 0),
+        ("vk::ext_builtin_input", Value, 1, 1), ("vk::ext_builtin_output", Value, 1, 1),
+        ("vk::ext_decorate", Value, 1, 8), ("vk::ext_decorate_string", Value, 2, 8),
         ("vk::spvexecutionmode", Function, 1, 1), ("vk::post_depth_coverage", Function, 0, 0),
         ("vk::early_and_late_tests", Function, 0, 0), ("vk::depth_unchanged", Function, 0, 0),
         ("vk::stencil_ref_unchanged_front", Function, 0, 0),
@@ -205,6 +210,9 @@ impl<'a> Sema<'a> {
         for &attribute in attributes.iter().filter(|it| it.name.starts_with("vk::")) {
             let _ = self.vulkan_attribute(site, attribute, ty, into.vulkan.get_or_insert_default());
         }
+        if let Some(vulkan) = &into.vulkan {
+            self.record_needs(site, ty, vulkan);
+        }
         for pair in [
             ["vk::push_constant", "vk::binding"],
             ["vk::shader_record_ext", "vk::binding"],
@@ -285,6 +293,7 @@ impl<'a> Sema<'a> {
             }
             "vk::builtin" => into.builtin = Some(self.attribute_symbol(attribute)?),
             "vk::image_format" => into.image_format = Some(self.attribute_symbol(attribute)?),
+            name if name.starts_with("vk::ext_") => self.inline_attribute(site, attribute, into)?,
             "vk::push_constant" => into.push_constant = true,
             "vk::shader_record_ext" | "vk::shader_record_nv" => into.shader_record = true,
             "vk::combinedimagesampler" => into.combined_image_sampler = true,

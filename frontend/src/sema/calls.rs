@@ -61,6 +61,9 @@ impl<'a> Sema<'a> {
             },
         };
         let call = self.describe_call(path, None, arguments?, span)?;
+        if let Some(name) = intrinsic.filter(|&name| vulkan::is_function(self.text(name))) {
+            return self.vulkan_call(name, call);
+        }
         let builtins = intrinsic.map(|name| self.builtin_overloads(None, name)).unwrap_or_default();
         self.complete_call(call, &callees, &builtins)
     }
@@ -116,6 +119,12 @@ impl<'a> Sema<'a> {
             };
             let call = self.describe_call(member, Some(object), arguments, span)?;
             return self.complete_call(call, &self.overload_sets[set].clone(), &[]);
+        }
+        if let Some(pointer) = self.as_pointer(ty)
+            && self.text(name.symbol) == "Get"
+            && arguments.is_empty()
+        {
+            return self.at_address(object, pointer, span);
         }
         let builtins = self.builtin_overloads(Some(ty), name.symbol);
         if builtins.is_empty() {
@@ -207,6 +216,9 @@ impl<'a> Sema<'a> {
         arguments.extend(
             self.functions[function.index()].defaults[arguments.len()..].iter().flatten().copied(),
         );
+        if let Some(instruction) = self.inline_call(function, &arguments, span)? {
+            return Ok(instruction);
+        }
         self.use_function(function, span)?;
         let result = self.program.functions[function].result;
         if !self.is_void(result) {

@@ -30,8 +30,14 @@ impl<'a> Sema<'a> {
                 self.nested(span, |sema| sema.template(span, parameters, inner))
             }
             Decl::Instantiation(inner) => self.explicit_instantiation(inner),
-            Decl::Alias(name, ty) => {
+            Decl::Alias(name, attributes, ty) => {
                 let ty = self.resolve_type(ty).inspect_err(|_| self.poison(name.symbol))?;
+                self.declaration_attributes(
+                    annotations::Site::Typedef,
+                    attributes,
+                    ty.ty,
+                    &mut Annotations::default(),
+                );
                 self.declare_alias(name, ty)
             }
             Decl::Using(path) => self.using(path),

@@ -420,7 +420,7 @@ impl<'a> Sema<'a> {
         if !self.is_void(result) && self.require_complete(result, span, "the result").is_err() {
             return;
         }
-        let mut block = Block::new();
+        let mut block = Block::from_iter(self.needs_statement(id));
         self.statements(body.statements, &mut block);
         self.functions[id.index()].deduces_result = false;
         self.check_flow(id, &block, body.end);

@@ -423,21 +423,16 @@ impl Sema<'_> {
             Intrinsic::Math(Math::AddUint64) if !matches!(self.component_count(result), 2 | 4) => {
                 return self.fail(span, "AddUint64 takes uint2 or uint4");
             }
-            Intrinsic::Method(Method::Load) | Intrinsic::RawBufferLoad => {
-                self.require_plain_data(result, span)?
-            }
+            Intrinsic::Method(Method::Load) => self.require_plain_data(result, span)?,
             Intrinsic::Method(Method::Store) => {
                 self.require_plain_data(self.type_of(operands[2]), span)?
-            }
-            Intrinsic::RawBufferStore => {
-                self.require_plain_data(self.type_of(operands[1]), span)?
             }
             _ => {}
         }
         Ok(())
     }
 
-    fn require_plain_data(&mut self, ty: TypeId, span: Span) -> Checked<()> {
+    pub(super) fn require_plain_data(&mut self, ty: TypeId, span: Span) -> Checked<()> {
         self.require_complete(ty, span, "the value")?;
         if self.contains_object(ty) || matches!(self.program.types[ty], Type::Array(_, None)) {
             return self.fail(

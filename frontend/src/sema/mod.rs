@@ -34,6 +34,7 @@ mod templates;
 mod type_queries;
 mod types;
 mod variables;
+mod vulkan;
 
 use std::rc::Rc;
 
@@ -102,6 +103,7 @@ struct Sema<'a> {
     functions: Vec<FunctionInfo<'a>>,
     structs: Vec<StructInfo>,
     enums: Vec<EnumInfo>,
+    vulkan_instances: vulkan::Instances,
     locals: Vec<variables::LocalInfo>,
 
     /// Methods and instances whose bodies are checked when the current declaration ends.
@@ -181,6 +183,7 @@ impl<'a> Sema<'a> {
             functions: Vec::new(),
             structs: Vec::new(),
             enums: Vec::new(),
+            vulkan_instances: Vec::new(),
             locals: Vec::new(),
             pending_bodies: Vec::new(),
             method_calls: Vec::new(),

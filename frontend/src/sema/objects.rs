@@ -44,6 +44,10 @@ impl<'a> Sema<'a> {
                     Object::OutputPatch(point, count)
                 }
             }
+            BuiltinTemplate::Vulkan(template) => {
+                let arguments = self.template_arguments(arguments)?;
+                return self.vulkan_instance(template, arguments, path.span).map(Into::into);
+            }
             BuiltinTemplate::RayQuery => self.ray_query_instance(arguments, path.span)?,
         };
         Ok(self.intern(Type::Object(object)).into())
@@ -218,7 +222,11 @@ impl<'a> Sema<'a> {
                     (T::RayQuery, None, vec![flags, query_flags])
                 }
             },
-            _ => return None,
+            _ => {
+                return self
+                    .vulkan_origin(ty)
+                    .map(|(it, arguments)| (T::Vulkan(it), arguments.to_vec()));
+            }
         };
         let element = element.map(|ty| Argument::Type(ty.into()));
         let sizes = sizes.into_iter().map(|size| Argument::Value(int, size.into()));
@@ -243,5 +251,6 @@ fn argument_counts(template: BuiltinTemplate) -> std::ops::RangeInclusive<usize>
         BuiltinTemplate::Resource(..) | BuiltinTemplate::Stream(_) => 1..=1,
         BuiltinTemplate::InputPatch | BuiltinTemplate::OutputPatch => 2..=2,
         BuiltinTemplate::RayQuery => 1..=2,
+        BuiltinTemplate::Vulkan(_) => 1..=usize::MAX,
     }
 }

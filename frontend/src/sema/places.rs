@@ -54,6 +54,7 @@ impl Sema<'_> {
                 Err(Unwritable::ConstThis)
             }
             ExprKind::This => Ok(Root::This),
+            ExprKind::AtAddress { .. } => Ok(Root::Resource),
             ExprKind::Index(whole, _) if self.as_object(self.type_of(whole)).is_some() => {
                 Err(Unwritable::ReadOnly(self.type_of(whole)))
             }

@@ -294,7 +294,9 @@ impl<'a> Sema<'a> {
         if matches!(text, "ResourceDescriptorHeap" | "SamplerDescriptorHeap") {
             return Some(Entity::Heap(text.starts_with('S')));
         }
-        (!self.builtin_overloads(None, name).is_empty()).then_some(Entity::Intrinsic(name))
+        let is_function =
+            vulkan::is_function(text) || !self.builtin_overloads(None, name).is_empty();
+        is_function.then_some(Entity::Intrinsic(name))
     }
 
     pub(super) fn lookup_builtin(&mut self, name: Symbol, wanted: Wanted) -> Option<Entity> {

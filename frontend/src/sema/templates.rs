@@ -116,7 +116,7 @@ impl<'a> Sema<'a> {
         let path = declared_path(declaration);
         let name = match (declaration, path) {
             (_, Some(path)) => path.name,
-            (&Decl::Alias(name, _), _) => name,
+            (&Decl::Alias(name, _, _), _) => name,
             (Decl::Error, _) => return Err(Reported),
             _ => {
                 return self
@@ -572,7 +572,9 @@ impl<'a> Sema<'a> {
         }
         let (primary, name) = (self.templates[id].primary, self.instance_name(id, &arguments));
         let entity = match *primary.declaration {
-            Decl::Alias(_, ty) => Entity::Type(self.in_scope(scope, |sema| sema.resolve_type(ty))?),
+            Decl::Alias(_, _, ty) => {
+                Entity::Type(self.in_scope(scope, |sema| sema.resolve_type(ty))?)
+            }
             Decl::Group(_, [declarator]) => {
                 let (pattern, bindings) = self.choose_pattern(id, &arguments, span)?;
                 let scope = self.new_scope(Some(bindings), ScopeKind::Namespace, &name);

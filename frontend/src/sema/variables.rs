@@ -212,7 +212,7 @@ impl<'a> Sema<'a> {
             _ => {}
         }
         self.program.globals[id].initializer = value;
-        Ok(id)
+        self.connect_built_in(id).map(|()| id)
     }
 
     /// Fails if values of `ty` cannot live in `storage`.

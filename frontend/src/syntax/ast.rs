@@ -216,7 +216,7 @@ pub enum Decl<'a> {
     Template(Span, &'a [TemplateParameter<'a>], &'a Decl<'a>),
     /// `template void f<int>(int);`
     Instantiation(&'a Decl<'a>),
-    Alias(Name, &'a Type<'a>),
+    Alias(Name, &'a [Attribute<'a>], &'a Type<'a>),
     Using(&'a Path<'a>),
     UsingNamespace(&'a Path<'a>),
     StaticAssert(Span, &'a [&'a Expr<'a>]),

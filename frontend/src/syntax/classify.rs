@@ -311,7 +311,9 @@ impl Classifier<'_> {
         let after = self.kind(self.next + count);
         match self.previous {
             Terminal::Typename => self.declare(symbol, Meaning::TYPE),
-            Terminal::Using if after == TokenKind::Equal => self.declare(symbol, Meaning::TYPE),
+            Terminal::Using if matches!(after, TokenKind::Equal | TokenKind::LeftBracket) => {
+                self.declare(symbol, Meaning::TYPE)
+            }
             Terminal::Record(_) | Terminal::Enum(_) | Terminal::RightBracket
                 if self.frame.place == Place::TypeHead =>
             {

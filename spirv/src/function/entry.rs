@@ -20,6 +20,13 @@ impl Writer<'_, '_> {
         if let Some(size) = self.entry.thread_group {
             self.mode(ExecutionMode::LocalSize, &size);
         }
+        for &number in &self.entry.execution_modes {
+            if let Some(mode) =
+                self.m.known(ExecutionMode::from_u32(number), "execution mode", number)
+            {
+                self.stated_mode(mode);
+            }
+        }
         if input.vulkan.maximal_reconvergence || self.entry.waves_include_helpers {
             self.m.extension("SPV_KHR_maximal_reconvergence");
             self.mode(ExecutionMode::MaximallyReconvergesKHR, &[]);
@@ -38,6 +45,24 @@ impl Writer<'_, '_> {
             _ => self.m.require(Capability::RayTracingKHR),
         }
         self.declare_signatures();
+    }
+
+    /// A mode that an attribute names, with what it needs.
+    fn stated_mode(&mut self, mode: ExecutionMode) {
+        use ExecutionMode::*;
+        match mode {
+            PostDepthCoverage => self.m.require(Capability::SampleMaskPostDepthCoverage),
+            MaximallyReconvergesKHR => self.m.extension("SPV_KHR_maximal_reconvergence"),
+            EarlyAndLateFragmentTestsAMD => {
+                self.m.extension("SPV_AMD_shader_early_and_late_fragment_tests")
+            }
+            _ if (StencilRefUnchangedFrontAMD..=StencilRefLessBackAMD).contains(&mode) => {
+                self.m.require(Capability::StencilExportEXT);
+                self.m.extension("SPV_AMD_shader_early_and_late_fragment_tests");
+            }
+            _ => {}
+        }
+        self.mode(mode, &[]);
     }
 
     pub(super) fn is_ray_stage(&self) -> bool {

@@ -113,7 +113,7 @@ impl Module<'_> {
             TypeOperand::Literal(word) => word,
         };
         let operands: Words = opaque.operands.iter().map(operand).collect();
-        let opcode = opaque.opcode.into();
+        let opcode = opaque.opcode;
         let op = self.known(Op::from_u32(opcode), "opcode", opcode).unwrap_or(Op::TypeVoid);
         self.out.ty(op, &operands)
     }

@@ -128,8 +128,9 @@ struct CooperativeMatrix {
     return Of(detail::binary</* OpMatrixTimesScalar */ 143, SpirvMatrixType>(_matrix, factor));
   }
 
+  // Where there is no index, `data` is a WorkgroupSpirvPointer.
   template <uint access, CooperativeMatrixLayout layout, typename T>
-  static CooperativeMatrix Load(WorkgroupSpirvPointer<T> data, uint stride) {
+  static CooperativeMatrix Load(T data, uint stride) {
     return Of(detail::load_through<SpirvMatrixType>(data, layout, stride, access | detail::visible,
                                                     ScopeWorkgroup));
   }
@@ -152,7 +153,7 @@ struct CooperativeMatrix {
   }
 
   template <uint access, CooperativeMatrixLayout layout, typename T>
-  void Store(WorkgroupSpirvPointer<T> data, uint stride) {
+  void Store(T data, uint stride) {
     detail::store_through(data, _matrix, layout, stride, access | detail::available, ScopeWorkgroup);
   }
 
@@ -168,7 +169,7 @@ struct CooperativeMatrix {
 
   // The same without memory operands.
   template <CooperativeMatrixLayout layout, typename T>
-  static CooperativeMatrix Load(WorkgroupSpirvPointer<T> data, uint stride) {
+  static CooperativeMatrix Load(T data, uint stride) {
     return Load<0, layout, T>(data, stride);
   }
 
@@ -189,7 +190,7 @@ struct CooperativeMatrix {
   }
 
   template <CooperativeMatrixLayout layout, typename T>
-  void Store(WorkgroupSpirvPointer<T> data, uint stride) {
+  void Store(T data, uint stride) {
     Store<0, layout, T>(data, stride);
   }
 
