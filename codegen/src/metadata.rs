@@ -44,8 +44,8 @@ pub fn describe(ir: &Emitter, input: Input, layout: &Layout, globals: &mut Resou
 
 fn kind_name(resource: &Resource) -> String {
     match resource.ty.kind {
-        ResourceKind::Texture(shape) => format!("Texture{shape:?}"),
-        ResourceKind::SampledTexture(shape) => format!("SampledTexture{shape:?}"),
+        ResourceKind::Texture(shape) => format!("Texture{}", shape.suffix()),
+        ResourceKind::SampledTexture(shape) => format!("SampledTexture{}", shape.suffix()),
         ResourceKind::FeedbackTexture { .. } => "FeedbackTexture".into(),
         ResourceKind::SubpassInput { .. } => "SubpassInput".into(),
         plain => format!("{plain:?}"),
