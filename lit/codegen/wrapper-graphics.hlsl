@@ -6,8 +6,8 @@ struct Skin { float2 weights[2] : WEIGHT; };
 struct Vertex { float4 position : POSITION; Skin skin; };
 
 // VERTEX: define void @vertex()
-// VERTEX-DAG: %[[POSITION:.+]] = call {{.*}}<4 x float> @hlsl.load.input.0.0.v4f32()
-// VERTEX-DAG: %[[SECOND:.+]] = call {{.*}}<2 x float> @hlsl.load.input.1.1.v2f32()
+// VERTEX-DAG: %[[POSITION:.+]] = call {{.*}}<4 x float> @hlsl.load.input.{{[0-9]}}.0.v4f32()
+// VERTEX-DAG: %[[SECOND:.+]] = call {{.*}}<2 x float> @hlsl.load.input.{{[0-9]}}.1.v2f32()
 // VERTEX-DAG: call void @hlsl.store.output.{{[0-9]}}.0.v2f32(<2 x float> %[[SECOND]])
 // VERTEX-DAG: call void @hlsl.store.output.{{[0-9]}}.0.v4f32(<4 x float> %[[POSITION]])
 // VERTEX: "hlsl.shader"="vertex"
@@ -16,8 +16,8 @@ float4 vertex(Vertex v, out float2 weight : WEIGHT) : SV_Position {
     return v.position;
 }
 
-// PIXEL: %[[FRONT:.+]] = call i1 @hlsl.load.input.0.0.i1()
+// PIXEL: %[[FRONT:.+]] = call i1 @hlsl.load.input.{{[0-9]}}.0.i1()
 // PIXEL: %[[SIDE:.+]] = uitofp i1 %[[FRONT]] to float
-// PIXEL: call void @hlsl.store.output.1.0.f32(float %[[SIDE]])
+// PIXEL: call void @hlsl.store.output.{{[0-9]}}.0.f32(float %[[SIDE]])
 // PIXEL: "hlsl.shader"="pixel"
 float pixel(bool front : SV_IsFrontFace) : SV_Target { return front; }

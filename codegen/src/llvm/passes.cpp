@@ -7,7 +7,9 @@
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/IR/PassManager.h>
 #include <llvm/Transforms/Scalar/ADCE.h>
@@ -22,12 +24,24 @@ using namespace llvm;
 namespace {
 
 // As in passes.rs.
-enum class PassName : uint8_t { Sroa, EarlyCse, InstSimplify, SimplifyCfg, TidyCfg, Adce };
+enum class PassName : uint8_t { Sroa, ForwardParts, EarlyCse, InstSimplify, SimplifyCfg, TidyCfg, Adce };
+
+PreservedAnalyses forwardParts(Function &function) {
+  for (Instruction &instruction : make_early_inc_range(instructions(function)))
+    if (auto *extract = dyn_cast<ExtractValueInst>(&instruction))
+      if (Value *part = FindInsertedValue(extract->getAggregateOperand(), extract->getIndices())) {
+        extract->replaceAllUsesWith(part);
+        extract->eraseFromParent();
+      }
+  return PreservedAnalyses::allInSet<CFGAnalyses>();
+}
 
 PreservedAnalyses run(PassName pass, Function &function, FunctionAnalysisManager &analyses) {
   switch (pass) {
   case PassName::Sroa:
     return SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
+  case PassName::ForwardParts:
+    return forwardParts(function);
   case PassName::EarlyCse:
     return EarlyCSEPass().run(function, analyses);
   case PassName::InstSimplify:
@@ -66,6 +80,11 @@ void hlslc_run_passes(FunctionAnalysisManager *analyses, Function *function,
     analyses->invalidate(*function, run(pass, *function, *analyses));
   // The caller may change the function before the next run.
   analyses->clear();
+}
+
+// The C API can add flags, but not take them away.
+void hlslc_clear_fast_math(Instruction *instruction) {
+  instruction->copyFastMathFlags(FastMathFlags());
 }
 
 void hlslc_inline_call(CallBase *call) {

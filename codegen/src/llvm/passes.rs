@@ -10,6 +10,8 @@ use super::Value;
 #[repr(u8)]
 pub enum Pass {
     Sroa,
+    /// Reads through nested `insertvalue`s, which InstSimplify does not.
+    ForwardParts,
     EarlyCse,
     InstSimplify,
     SimplifyCfg,
@@ -27,6 +29,7 @@ unsafe extern "C" {
         passes: *const Pass,
         count: usize,
     );
+    pub(super) fn hlslc_clear_fast_math(instruction: LLVMValueRef);
     fn hlslc_inline_call(call: LLVMValueRef);
 }
 

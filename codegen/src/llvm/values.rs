@@ -259,8 +259,10 @@ impl Value {
 
     /// Has no effect on a value that is not a floating-point instruction.
     pub fn set_fast_math(self, fast: bool) {
-        if self.takes_fast_math() {
-            unsafe { LLVMSetFastMathFlags(self.0, if fast { FAST_MATH } else { 0 }) }
+        match (self.takes_fast_math(), fast) {
+            (true, true) => unsafe { LLVMSetFastMathFlags(self.0, FAST_MATH) },
+            (true, false) => unsafe { super::passes::hlslc_clear_fast_math(self.0) },
+            (false, _) => {}
         }
     }
 

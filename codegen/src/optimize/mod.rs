@@ -17,10 +17,10 @@ use crate::llvm::Pass::{self, *};
 use crate::llvm::{Opcode, PassRunner, Value};
 
 /// Run on each function before it is inlined, so that every copy is small.
-const SIMPLIFY: &[Pass] = &[Sroa, EarlyCse, SimplifyCfg];
+const SIMPLIFY: &[Pass] = &[Sroa, ForwardParts, EarlyCse, SimplifyCfg];
 
 /// Run whenever inlining or a pass of ours may have made something constant.
-const FOLD: &[Pass] = &[SimplifyCfg, Sroa, EarlyCse, InstSimplify, SimplifyCfg];
+const FOLD: &[Pass] = &[SimplifyCfg, Sroa, ForwardParts, EarlyCse, InstSimplify, SimplifyCfg];
 
 /// By now a `[branch]` is no longer pinned, so nothing may be flattened.
 const FINISH: &[Pass] = &[Adce, TidyCfg];
@@ -43,7 +43,7 @@ pub fn optimize(ir: &Emitter, wrappers: &[Value], target: &Target, diagnostics: 
     remove_unused(callees);
     statics::localize(ir, wrappers);
     if has_precise {
-        run(&[Sroa]);
+        run(&[Sroa, ForwardParts]);
         precise::restore_fast_math(ir);
     }
     run(FOLD);
