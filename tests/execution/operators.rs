@@ -25,11 +25,10 @@ pub fn check_table(ty: &str, inputs: [f32; 3], rows: &[(&str, f32)]) {
     Shader::with_body("", &body, &inputs, &expected).flags(flags).dispatch(1);
 }
 
-const ON_ANY_NUMBER: [(&str, f32); 14] = [
+const ON_ANY_NUMBER: [(&str, f32); 13] = [
     ("a + b", 17.0),
     ("a - b", 7.0),
     ("a * b", 60.0),
-    ("a / c", 6.0),
     ("a < b", 0.0),
     ("b <= b", 1.0),
     ("a > b", 1.0),
@@ -44,8 +43,14 @@ const ON_ANY_NUMBER: [(&str, f32); 14] = [
 
 #[test]
 fn arithmetic_and_comparisons() {
-    for ty in [SIGNED, UNSIGNED, FLOATS, ["min16int", "min16uint", "min16float"]].concat() {
-        check_table(ty, [12.0, 5.0, 2.0], &ON_ANY_NUMBER);
+    for ty in [SIGNED, UNSIGNED, FLOATS, ["min16uint", "min16float", "min16int"]].concat() {
+        // Direct3D has no signed division at minimum precision.
+        let division = (ty != "min16int").then_some(("a / c", 6.0));
+        check_table(
+            ty,
+            [12.0, 5.0, 2.0],
+            &Vec::from_iter(division.into_iter().chain(ON_ANY_NUMBER)),
+        );
     }
 }
 

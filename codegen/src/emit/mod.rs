@@ -20,7 +20,7 @@ use crate::view::{Op, Scalar};
 
 /// Pointers are 32 bits, and no vector is padded: a `<3 x float>` takes 12 bytes.
 const DATA_LAYOUT: &CStr =
-    c"e-p:32:32-i1:32-i64:64-v32:16-v48:16-v64:16-v96:32-v128:32-v192:64-v256:64-n16:32:64";
+    c"e-p:32:32-i64:64-v32:16-v48:16-v64:16-v96:32-v128:32-v192:64-v256:64-n16:32:64";
 
 /// LLVM's address spaces.
 pub mod space {

@@ -119,6 +119,7 @@ impl Importer<'_> {
     ) -> Option<Place> {
         let mut cursor = Cursor::new(offset);
         let descent = descend(&self.ir.module, root, &mut cursor)?;
+        assert!(descent.ty.kind() != TypeKind::Other, "the optimiser has retyped a variable");
         let element = view_type(descent.ty);
         let component = match element {
             _ if element == accessed => None,

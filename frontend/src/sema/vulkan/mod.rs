@@ -68,8 +68,10 @@ impl Sema<'_> {
             (VulkanTemplate::IntegralConstant, [Argument::Type(_), Argument::Value(..)])
             | (VulkanTemplate::Literal, [Argument::Type(_)]) => Scalar::Uint,
             _ => {
-                return self
-                    .fail(span, format!("expected '{}{}'", template.name(), template.parameters()));
+                return self.fail(
+                    span,
+                    format!("expected '{}{}'", template.name(), template.parameters()),
+                );
             }
         };
         let spelled: Vec<_> = arguments.iter().map(|&it| self.spell_argument(it)).collect();
