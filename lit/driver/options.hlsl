@@ -11,8 +11,8 @@ __SHADER_TARGET_STAGE __SHADER_TARGET_MINOR __HLSL_VERSION A B
 // PROFILE: error: -T: invalid profile 'ps_7_0'
 // RUN: not %hlslc %s -T ps_6_0 -Fo 2>&1 | FileCheck %s --check-prefix=VALUE
 // VALUE: error: '-Fo' needs a value
-// RUN: not %hlslc -T ps_6_0 -fvk-invert-y %s 2>&1 | FileCheck %s --check-prefix=VULKAN
-// VULKAN: error: '-fvk-invert-y' needs -spirv
+// RUN: not %hlslc -T ps_6_0 -fvk-t-shift 1 0 %s 2>&1 | FileCheck %s --check-prefix=VULKAN
+// VULKAN: error: '-fvk-t-shift' needs -spirv
 // RUN: not %hlslc -T ps_6_0 -enable-16bit-types %s 2>&1 | FileCheck %s --check-prefix=CONFLICT
 // CONFLICT: error: -enable-16bit-types needs shader model 6.2
 // RUN: %hlslc --help | FileCheck %s --check-prefix=HELP

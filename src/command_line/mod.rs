@@ -157,7 +157,10 @@ impl CommandLine {
             return Err(format!("'-{name}' needs a value: {}", row.usage()));
         }
         match section {
-            table::VULKAN => self.pending.vulkan_option = Some(name),
+            // Builds pass the others to both targets, and DXC lets them.
+            table::VULKAN if name.ends_with("-shift") || name.starts_with("fvk-bind") => {
+                self.pending.vulkan_option = Some(name)
+            }
             table::DRIVER => self.pending.driver_argument = Some(format!("-{name}")),
             _ => {}
         }

@@ -38,10 +38,12 @@ pub fn create(
                 instructions.push(id);
                 continue;
             };
-            let mut make = || maker.handle(resources[&resource], index, non_uniform);
+            let resource = resources[&resource];
+            let index = index.filter(|_| !resource.dimensions.is_empty());
+            let mut make = || maker.handle(resource, index, non_uniform);
             let (handle, home) = match index {
                 None | Some(Value::Constant(_)) => {
-                    (*hoisted.entry((resource, index)).or_insert_with(make), &mut preamble)
+                    (*hoisted.entry((resource.id, index)).or_insert_with(make), &mut preamble)
                 }
                 _ => (make(), &mut instructions),
             };

@@ -119,9 +119,9 @@ impl Lowerer<'_> {
             FAbs | Saturate | FMin | FMax | FMad | Fma => self.b.dx_alike(dx, x),
             // The rest have no overload for doubles, which DXC computes in single precision.
             IsNan | IsInf => {
-                let narrow = if ty == TypeId::F64 { TypeId::F32 } else { ty };
-                let value = self.b.resize(x[0], narrow);
-                self.b.dx(dx, narrow, TypeId::I1, &[value])
+                let tested = if ty == TypeId::F16 && self.has_model(9) { ty } else { TypeId::F32 };
+                let value = self.b.resize(x[0], tested);
+                self.b.dx(dx, tested, TypeId::I1, &[value])
             }
             _ if ty == TypeId::F64 => {
                 let narrow = self.b.resize(x[0], TypeId::F32);

@@ -375,15 +375,23 @@ impl Lowerer<'_> {
     }
 
     fn handle(&mut self, handle: view::Handle) -> Value {
-        let view::Handle { resource, index, non_uniform } = handle;
-        let index = index.map(|index| self.scalar(index));
+        let view::Handle { mut resource, index, non_uniform } = handle;
+        let mut index = index.map(|index| self.scalar(index));
         let declared = self.resource(handle);
-        if let Some((index, count)) =
+        if let Some((known, count)) =
             index.and_then(|index| self.b.bits(index)).zip(declared.count())
-            && index >= count.into()
         {
-            let name = &declared.name;
-            self.error(format!("index {index} is out of bounds of '{name}', which has {count}"));
+            if known >= count.into() {
+                let name = &declared.name;
+                self.error(format!(
+                    "index {known} is out of bounds of '{name}', which has {count}"
+                ));
+            } else if let Some(run) = count.checked_div(declared.parts.len() as u32) {
+                resource = declared.parts[(known as u32 / run) as usize];
+                index = Some(self.b.i32(known as u32 % run));
+            }
+        } else if let (None, &[only]) = (index, &declared.parts[..]) {
+            resource = only;
         }
         let ty = self.b.module.types.handle();
         self.b.op(Opcode::Handle { resource, non_uniform }, ty, index.as_slice())

@@ -103,10 +103,11 @@ impl Resource<'_> {
     pub fn texel_type(&self) -> Option<u32> {
         const SNORM_F16: u32 = 11;
         const F16: u32 = 8;
-        if self.ty.kind == ResourceKind::TextureBuffer {
-            return Some(super::component_type(Scalar::Uint));
-        }
-        let (scalar, _) = self.texel?;
+        let scalar = match self.ty.kind {
+            ResourceKind::TextureBuffer => Scalar::Uint,
+            ResourceKind::AccelerationStructure => Scalar::Int,
+            _ => self.texel?.0,
+        };
         // Other 64-bit texels are pairs of words.
         let is_wide = scalar.size() == 8 && !self.usage.atomic_64;
         let plain = super::stored_component_type(if is_wide { Scalar::Uint } else { scalar });

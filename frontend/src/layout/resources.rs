@@ -14,6 +14,9 @@ pub struct Resource {
     pub origin: Origin,
     /// Whether it is declared inside a struct or a `cbuffer`.
     pub is_nested: bool,
+    /// In Direct3D, a field of an array of structs is a separate resource in each struct. These
+    /// are they, in order; each stands for an equal run of this one's flat indices.
+    pub parts: Vec<ResourceId>,
     /// Outermost first; `None` is unbounded. The IR indexes them as one flat array.
     pub dimensions: Vec<Option<u32>>,
     /// A constant buffer's contents, or one element of a structured buffer.
@@ -59,6 +62,7 @@ impl Resource {
             ty,
             origin,
             is_nested: false,
+            parts: Vec::new(),
             dimensions: Vec::new(),
             contents: None,
             stride: 0,

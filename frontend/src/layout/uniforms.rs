@@ -8,6 +8,9 @@ use crate::program::{
 };
 use crate::{Diagnostic, Diagnostics, Interner, Span, Symbol};
 
+/// The longest array of structs whose resources are split into parts.
+const MAX_PARTS: u32 = 4096;
+
 pub(super) fn collect(
     layout: &mut Layout,
     program: &Program,
@@ -43,6 +46,16 @@ struct Variable<'a> {
 struct Block<'a> {
     resource: ResourceId,
     members: Vec<Variable<'a>>,
+}
+
+/// The progress through the resources of one variable.
+struct Walk {
+    span: Span,
+    annotations: Annotations,
+    is_nested: bool,
+    found: Vec<ResourceId>,
+    /// On a second walk, which makes the parts of those found: the one whose part is next.
+    splitting: Option<usize>,
 }
 
 struct Collector<'a> {
@@ -142,59 +155,80 @@ impl<'a> Collector<'a> {
             block.members.push(variable);
             (block.resource, block.members.len() as u32 - 1)
         });
-        let mut resources = Vec::new();
-        if self.program.types.contains_object(variable.ty) {
-            let name = self.names[variable.name].to_owned();
-            let mut annotations = variable.annotations.clone();
-            self.resources(variable.ty, name, &[], variable.span, &mut annotations, &mut resources);
-        }
-        let is_struct = matches!(
-            self.program.types[self.program.types.innermost(variable.ty)],
-            Type::Struct(_)
-        );
-        let is_in_buffer = matches!(variable.key, UniformVariable::Global(id)
-            if matches!(self.program.globals[id].storage, Storage::Uniform(Some(_))));
-        for &id in &resources {
-            self.layout.resources[id].is_nested = is_struct || is_in_buffer;
-        }
+        let has_resources = self.program.types.contains_object(variable.ty);
+        let resources = if has_resources { self.resources_of(variable) } else { Vec::new() };
         self.layout.uniforms.insert(variable.key, Uniform { member, resources });
     }
 
-    /// Adds the resources in a type. Each moves the register of its class in `annotations` on.
-    fn resources(
-        &mut self,
-        ty: TypeId,
-        name: String,
-        dimensions: &[Option<u32>],
-        span: Span,
-        annotations: &mut Annotations,
-        found: &mut Vec<ResourceId>,
-    ) {
+    fn resources_of(&mut self, variable: Variable) -> Vec<ResourceId> {
+        let is_in_buffer = matches!(variable.key, UniformVariable::Global(id)
+            if matches!(self.program.globals[id].storage, Storage::Uniform(Some(_))));
+        let name = self.names[variable.name].to_owned();
+        let mut walk = Walk {
+            span: variable.span,
+            annotations: variable.annotations.clone(),
+            is_nested: is_in_buffer,
+            found: Vec::new(),
+            splitting: None,
+        };
+        self.resources(variable.ty, name.clone(), &[], &mut walk);
+        let mut total = walk.found.iter().map(|&id| self.layout.resources[id].count());
+        let is_small = total.all(|count| count.is_some_and(|count| count <= MAX_PARTS));
+        if !self.layout.types.for_vulkan && is_small && has_struct_array(self.program, variable.ty)
+        {
+            (walk.annotations, walk.splitting) = (variable.annotations.clone(), Some(0));
+            self.resources(variable.ty, name, &[], &mut walk);
+        }
+        walk.found
+    }
+
+    /// Adds the resources in a type. Each moves the register of its class on.
+    fn resources(&mut self, ty: TypeId, name: String, dimensions: &[Option<u32>], walk: &mut Walk) {
         let types = &self.program.types;
         match types[ty] {
+            Type::Array(element, Some(size))
+                if walk.splitting.is_some() && has_struct_array(self.program, ty) =>
+            {
+                let first = walk.splitting;
+                for index in 0..size {
+                    walk.splitting = first;
+                    self.resources(element, format!("{name}.{index}"), dimensions, walk);
+                }
+            }
             Type::Array(element, size) => {
-                let dimensions = [dimensions, &[size]].concat();
-                self.resources(element, name, &dimensions, span, annotations, found);
+                self.resources(element, name, &[dimensions, &[size]].concat(), walk);
             }
             Type::Struct(id) => {
-                for field in &types.structs[id].fields {
+                walk.is_nested = true;
+                for field in types.structs[id].fields.iter().filter(|f| types.contains_object(f.ty))
+                {
                     let name = format!("{name}.{}", &self.names[field.name]);
-                    let enclosing = annotations.modifiers;
-                    annotations.modifiers |= field.annotations.modifiers;
-                    self.resources(field.ty, name, dimensions, span, annotations, found);
-                    annotations.modifiers = enclosing;
+                    let enclosing = walk.annotations.modifiers;
+                    walk.annotations.modifiers |= field.annotations.modifiers;
+                    self.resources(field.ty, name, dimensions, walk);
+                    walk.annotations.modifiers = enclosing;
                 }
             }
             Type::Object(Object::Resource(ty)) => {
-                let mut resource =
-                    Resource::new(name, span, ty, Origin::Variable, annotations.clone());
-                resource.dimensions = dimensions.to_vec();
-                for (class, slot) in annotations.registers.iter_mut().flat_map(|r| &mut r.slot) {
+                let resource = Resource {
+                    dimensions: dimensions.to_vec(),
+                    is_nested: walk.is_nested,
+                    ..Resource::new(name, walk.span, ty, Origin::Variable, walk.annotations.clone())
+                };
+                for (class, slot) in walk.annotations.registers.iter_mut().flat_map(|r| &mut r.slot)
+                {
                     if *class == ty.class() {
                         *slot = slot.saturating_add(resource.count().unwrap_or(1));
                     }
                 }
-                found.push(self.layout.add_resource(types, resource));
+                let id = self.layout.add_resource(types, resource);
+                match &mut walk.splitting {
+                    None => walk.found.push(id),
+                    Some(next) => {
+                        self.layout.resources[walk.found[*next]].parts.push(id);
+                        *next += 1;
+                    }
+                }
             }
             _ => {}
         }
@@ -258,4 +292,16 @@ fn has_numbers(program: &Program, ty: TypeId) -> bool {
 fn is_own_block(annotations: &Annotations, for_vulkan: bool) -> bool {
     let vulkan = annotations.vulkan.as_ref().filter(|_| for_vulkan);
     vulkan.is_some_and(|vulkan| vulkan.push_constant || vulkan.shader_record)
+}
+
+/// Whether resources lie in an array of structs somewhere in this type.
+fn has_struct_array(program: &Program, ty: TypeId) -> bool {
+    let types = &program.types;
+    match types[types.innermost(ty)] {
+        Type::Struct(_) if types.innermost(ty) != ty => types.contains_object(ty),
+        Type::Struct(id) => {
+            types.structs[id].fields.iter().any(|f| has_struct_array(program, f.ty))
+        }
+        _ => false,
+    }
 }
