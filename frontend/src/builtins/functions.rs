@@ -6,8 +6,8 @@ use crate::program::Intrinsic::{self, *};
 use crate::program::TessDomain::{self, *};
 use crate::program::TessReduction::{self, *};
 use crate::program::{
-    Atomic as A, Barrier as Fence, Derivative as D, Evaluation, Math as M, RayValue as V,
-    Reduction as R, Wave as W,
+    Atomic as A, Barrier as Fence, Derivative as D, Evaluation, HitObjectOp as H, Math as M,
+    RayValue as V, Reduction as R, Wave as W,
 };
 
 /// The overloads of `name`, which has `vk::` before it if it is in that namespace.
@@ -269,6 +269,15 @@ static FUNCTIONS: &[(&str, &str, Intrinsic, u8)] = &[
     ("WorldToObject", "float3x4()", RayValue(V::WorldToObject), 3),
     ("WorldToObject3x4", "float3x4()", RayValue(V::WorldToObject), 3),
     ("WorldToObject4x3", "float4x3()", RayValue(V::WorldToObject), 3),
+    ("dx::HitObject::MakeNop", "hit()", HitObject(H::MakeNop), 9),
+    ("dx::HitObject::MakeMiss", "hit(uint, uint, RayDesc)", HitObject(H::MakeMiss), 9),
+    ("dx::HitObject::FromRayQuery", "hit(query, ?uint, struct)", HitObject(H::FromRayQuery), 9),
+    ("dx::HitObject::TraceRay", "hit(scene, uint, uint, uint, uint, uint, RayDesc, inout struct)", HitObject(H::TraceRay), 9),
+    ("dx::HitObject::Invoke", "void(hit, inout struct)", HitObject(H::Invoke), 9),
+    ("dx::MaybeReorderThread", "void(hit, ?uint, uint)", HitObject(H::Reorder), 9),
+    ("dx::MaybeReorderThread", "void(uint, uint)", HitObject(H::Reorder), 9),
+    // Work graphs
+    ("GetRemainingRecursionLevels", "uint()", RemainingRecursionLevels, 8),
     // Debugging
     ("abort", "void()", Abort, 0),
     ("DebugBreak", "void()", DebugBreak, 10),

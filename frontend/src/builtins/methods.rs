@@ -1,9 +1,10 @@
 //! The methods of the built-in objects. Those of textures follow from the texture's shape.
 
-use super::Overload;
+use super::signature::Signature;
+use super::{Operation, Overload};
 use crate::program::{
-    Access, Atomic, Intrinsic, Method, Object, RayQueryMethod, RayValue, ResourceKind,
-    ResourceType, SampleLevel, TextureShape,
+    Access, Atomic, HitObjectOp, Intrinsic, Launch, Method, NodeKind, NodeMethod, NodeObject,
+    Object, RayQueryMethod, RayValue, ResourceKind, ResourceType, SampleLevel, TextureShape,
 };
 
 /// Collects the rows that `keep` wants, so that no other signature is ever parsed.
@@ -15,9 +16,22 @@ struct Table<'f> {
 impl Table<'_> {
     /// Adds a method whose name is the concatenation of `name`.
     fn add(&mut self, name: &[&str], signature: impl std::fmt::Display, method: Method, model: u8) {
+        self.add_operation(name, signature, Operation::Intrinsic(Intrinsic::Method(method)), model);
+    }
+
+    fn add_operation(
+        &mut self,
+        name: &[&str],
+        signature: impl std::fmt::Display,
+        operation: Operation,
+        model: u8,
+    ) {
         if (self.keep)(name) {
-            let overload = Overload::new(&signature.to_string(), Intrinsic::Method(method), model);
-            self.overloads.push(overload);
+            self.overloads.push(Overload {
+                signature: Signature::parse(&signature.to_string()),
+                operation,
+                model,
+            });
         }
     }
 }
@@ -45,6 +59,8 @@ fn collect(object: Object, keep: &mut dyn FnMut(&[&str]) -> bool) -> Vec<Overloa
             table.add(&["Append"], "void(element)", Method::Append, 0);
             table.add(&["RestartStrip"], "void()", Method::RestartStrip, 0);
         }
+        Object::Node(node) => node_methods(&mut table, node),
+        Object::HitObject => hit_object(&mut table),
         Object::RayQuery { .. } => ray_query(&mut table),
         _ => {}
     }
@@ -272,5 +288,86 @@ fn ray_query(table: &mut Table) {
     ] {
         table.add(&["Candidate", name], signature, Method::RayQuery(Candidate(value)), 5);
         table.add(&["Committed", name], signature, Method::RayQuery(Committed(value)), 5);
+    }
+}
+
+fn hit_object(table: &mut Table) {
+    use HitObjectOp::*;
+    use RayValue::*;
+    for (name, signature, op) in [
+        ("IsMiss", "bool()", IsMiss),
+        ("IsHit", "bool()", IsHit),
+        ("IsNop", "bool()", IsNop),
+        ("GetRayFlags", "uint()", Get(Flags)),
+        ("GetRayTMin", "float()", Get(TMin)),
+        ("GetRayTCurrent", "float()", Get(T)),
+        ("GetWorldRayOrigin", "float3()", Get(WorldRayOrigin)),
+        ("GetWorldRayDirection", "float3()", Get(WorldRayDirection)),
+        ("GetObjectRayOrigin", "float3()", Get(ObjectRayOrigin)),
+        ("GetObjectRayDirection", "float3()", Get(ObjectRayDirection)),
+        ("GetObjectToWorld3x4", "float3x4()", Get(ObjectToWorld)),
+        ("GetObjectToWorld4x3", "float4x3()", Get(ObjectToWorld)),
+        ("GetWorldToObject3x4", "float3x4()", Get(WorldToObject)),
+        ("GetWorldToObject4x3", "float4x3()", Get(WorldToObject)),
+        ("GetGeometryIndex", "uint()", Get(GeometryIndex)),
+        ("GetInstanceIndex", "uint()", Get(InstanceIndex)),
+        ("GetInstanceID", "uint()", Get(InstanceId)),
+        ("GetPrimitiveIndex", "uint()", Get(PrimitiveIndex)),
+        ("GetHitKind", "uint()", Get(HitKind)),
+        ("GetAttributes", "void(out struct)", GetAttributes),
+        ("GetShaderTableIndex", "uint()", GetShaderTableIndex),
+        ("SetShaderTableIndex", "void(uint)", SetShaderTableIndex),
+        ("LoadLocalRootTableConstant", "uint(uint)", LoadLocalRootTableConstant),
+    ] {
+        table.add_operation(&[name], signature, Operation::Intrinsic(Intrinsic::HitObject(op)), 9);
+    }
+}
+
+fn node_methods(table: &mut Table, node: NodeObject) {
+    let is_list = matches!(
+        node.kind,
+        NodeKind::Input { launch: Launch::Coalescing, .. } | NodeKind::OutputRecords { .. }
+    );
+    if node.record.is_some() && !matches!(node.kind, NodeKind::Output | NodeKind::OutputArray) {
+        table.add_operation(
+            &["Get"],
+            if is_list { "element(?uint)" } else { "element()" },
+            Operation::Record,
+            8,
+        );
+    }
+    let mut add = |name: &[&str], signature: &str, method| {
+        table.add(name, signature, Method::Node(method), 8)
+    };
+    match node.kind {
+        NodeKind::Input { launch: Launch::Coalescing, .. } => {
+            add(&["Count"], "uint()", NodeMethod::Count)
+        }
+        NodeKind::Input { launch: Launch::Broadcasting, is_writable: true } => {
+            add(&["FinishedCrossGroupSharing"], "bool()", NodeMethod::FinishedCrossGroupSharing)
+        }
+        NodeKind::OutputRecords { .. } => {
+            add(&["OutputComplete"], "void()", NodeMethod::OutputComplete)
+        }
+        NodeKind::Output => {
+            add(&["IsValid"], "bool()", NodeMethod::IsValid);
+            for (scope, allocation, per_thread) in
+                [("Thread", "threadrecords(uint)", true), ("Group", "grouprecords(uint)", false)]
+            {
+                match node.record {
+                    Some(_) => add(
+                        &["Get", scope, "NodeOutputRecords"],
+                        allocation,
+                        NodeMethod::Allocate { per_thread },
+                    ),
+                    None => add(
+                        &[scope, "IncrementOutputCount"],
+                        "void(uint)",
+                        NodeMethod::IncrementOutputCount { per_thread },
+                    ),
+                }
+            }
+        }
+        _ => {}
     }
 }

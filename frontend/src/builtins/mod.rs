@@ -30,6 +30,8 @@ pub enum Operation {
     Intrinsic(Intrinsic),
     And,
     Or,
+    /// `Get` on a node's records.
+    Record,
     /// Direct3D 9's `tex2D` and its kin, which exist only to be refused by name.
     Legacy,
 }

@@ -58,6 +58,14 @@ pub enum Operand {
     Scene,
     /// `texture`: a read-only texture of the object's shape.
     Texture,
+    /// `hit`: a `dx::HitObject`.
+    HitObject,
+    /// `query`: any ray query.
+    RayQuery,
+    /// `threadrecords` or `grouprecords`: output records like the object's.
+    Records {
+        per_thread: bool,
+    },
     /// `memory`: anything that a barrier can order.
     Memory,
 }
@@ -242,6 +250,10 @@ impl Operand {
             "anysampler" => Self::AnySampler,
             "scene" => Self::Scene,
             "texture" => Self::Texture,
+            "hit" => Self::HitObject,
+            "query" => Self::RayQuery,
+            "threadrecords" => Self::Records { per_thread: true },
+            "grouprecords" => Self::Records { per_thread: false },
             "memory" => Self::Memory,
             _ => Self::parse_numeric(text),
         }

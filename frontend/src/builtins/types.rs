@@ -1,6 +1,8 @@
 //! The built-in types and type templates.
 
-use crate::program::{Access, FeedbackKind, ResourceKind, Scalar, TextureShape, Topology};
+use crate::program::{
+    Access, FeedbackKind, Launch, NodeKind, ResourceKind, Scalar, TextureShape, Topology,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BuiltinType {
@@ -10,6 +12,9 @@ pub enum BuiltinType {
     /// `min10float` or `min12int`, with the type that stands in for it.
     Promoted(Scalar, Shape),
     Resource(ResourceKind, Access),
+    /// An `EmptyNode*` type.
+    EmptyNode(NodeKind),
+    HitObject,
     Struct(&'static BuiltinStruct),
     Template(BuiltinTemplate),
     /// `SAMPLER_FEEDBACK_*`, which only ever parameterises a feedback texture.
@@ -28,6 +33,7 @@ pub enum BuiltinTemplate {
     InputPatch,
     OutputPatch,
     RayQuery,
+    Node(NodeKind),
     Vulkan(VulkanTemplate),
 }
 
@@ -210,6 +216,27 @@ fn view_type(name: &str) -> Option<BuiltinType> {
     Some(BuiltinType::Template(BuiltinTemplate::Resource(kind, access)))
 }
 
+fn node_type(name: &str) -> Option<BuiltinType> {
+    let input = |launch| NodeKind::Input { launch, is_writable: name.starts_with("RW") };
+    let kind = match name {
+        "DispatchNodeInputRecord" | "RWDispatchNodeInputRecord" => input(Launch::Broadcasting),
+        "GroupNodeInputRecords" | "RWGroupNodeInputRecords" | "EmptyNodeInput" => {
+            input(Launch::Coalescing)
+        }
+        "ThreadNodeInputRecord" | "RWThreadNodeInputRecord" => input(Launch::Thread),
+        "NodeOutput" | "EmptyNodeOutput" => NodeKind::Output,
+        "NodeOutputArray" | "EmptyNodeOutputArray" => NodeKind::OutputArray,
+        "ThreadNodeOutputRecords" => NodeKind::OutputRecords { per_thread: true },
+        "GroupNodeOutputRecords" => NodeKind::OutputRecords { per_thread: false },
+        _ => return None,
+    };
+    Some(if name.starts_with("Empty") {
+        BuiltinType::EmptyNode(kind)
+    } else {
+        BuiltinType::Template(BuiltinTemplate::Node(kind))
+    })
+}
+
 /// The type that `name` denotes, which has `vk::` before it if it is in that namespace.
 pub fn type_named(name: &str) -> Option<BuiltinType> {
     use BuiltinType::{Resource, Template};
@@ -279,7 +306,8 @@ pub fn type_named(name: &str) -> Option<BuiltinType> {
         | "pixelfragment" | "vertexfragment" | "ComputeShader" | "DomainShader"
         | "GeometryShader" | "HullShader" | "BlendState" | "DepthStencilState"
         | "DepthStencilView" | "RasterizerState" | "RenderTargetView" => BuiltinType::Effect,
-        _ => return view_type(name),
+        "dx::HitObject" => BuiltinType::HitObject,
+        _ => return view_type(name).or_else(|| node_type(name)),
     })
 }
 
@@ -287,6 +315,9 @@ pub fn type_named(name: &str) -> Option<BuiltinType> {
 pub(super) fn scoped_type(name: &str) -> Option<BuiltinType> {
     if let Some(template) = VulkanTemplate::unqualified(name) {
         return Some(template);
+    }
+    if name == "HitObject" {
+        return Some(BuiltinType::HitObject);
     }
     // Few names pass this test, which spares the rest an allocation.
     name.starts_with("SampledTexture").then(|| type_named(&format!("vk::{name}")))?

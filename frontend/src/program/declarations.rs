@@ -106,6 +106,7 @@ pub struct EntryPoint {
     /// The text of `[RootSignature]`.
     pub root_signature: Option<(String, Span)>,
     pub attributes: super::StageAttributes,
+    pub node: Option<super::Node>,
     /// `[GroupSharedLimit]`, in bytes.
     pub group_shared_limit: Option<u32>,
     /// Each a `float4` in a constant buffer.

@@ -109,6 +109,11 @@ impl Types {
             Object::Stream(topology, vertex) => format!("{topology:?}Stream<{}>", spell(vertex)),
             Object::InputPatch(point, count) => format!("InputPatch<{}, {count}>", spell(point)),
             Object::OutputPatch(point, count) => format!("OutputPatch<{}, {count}>", spell(point)),
+            Object::Node(node) => match node.record {
+                Some(record) => format!("{}<{}>", node.name(), spell(record)),
+                None => node.name(),
+            },
+            Object::HitObject => "dx::HitObject".into(),
             Object::RayQuery { flags, .. } => format!("RayQuery<{flags}>"),
         }
     }

@@ -41,6 +41,8 @@ pub enum Intrinsic {
     IgnoreHit,
     AcceptHitAndEndSearch,
     RayValue(RayValue),
+    HitObject(HitObjectOp),
+    RemainingRecursionLevels,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -247,6 +249,7 @@ pub enum Method {
     RestartStrip,
     SubpassLoad,
     RayQuery(RayQueryMethod),
+    Node(super::NodeMethod),
 }
 
 /// How a sample chooses its mip level.
@@ -314,4 +317,25 @@ pub enum RayQueryMethod {
     Ray(RayValue),
     Candidate(RayValue),
     Committed(RayValue),
+}
+
+/// The functions of `dx::HitObject`. A method's first argument is its object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HitObjectOp {
+    MakeNop,
+    MakeMiss,
+    FromRayQuery,
+    TraceRay,
+    Invoke,
+    /// `dx::MaybeReorderThread([object,] [hint, bits])`
+    Reorder,
+    IsMiss,
+    IsHit,
+    IsNop,
+    Get(RayValue),
+    GetAttributes,
+    GetShaderTableIndex,
+    /// It changes its object.
+    SetShaderTableIndex,
+    LoadLocalRootTableConstant,
 }

@@ -13,6 +13,9 @@ pub enum Object {
         flags: u32,
         query_flags: u32,
     },
+    Node(super::NodeObject),
+    /// `dx::HitObject`. One without an initialiser is a no-op object.
+    HitObject,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -219,6 +219,9 @@ impl<'a> Sema<'a> {
         span: Span,
     ) -> Checked<ExprId> {
         let ty = self.type_of(resource);
+        if let Some(node) = self.as_node(ty) {
+            return self.node_subscript(resource, node, coordinate, span);
+        }
         let (element, coordinates) = match self.as_resource(ty).map(|it| (it.kind, it.element)) {
             Some((ResourceKind::TypedBuffer | ResourceKind::StructuredBuffer, Some(element))) => {
                 (element, 1)

@@ -10,6 +10,8 @@ pub(super) enum Subject {
     Switch,
     Function,
     Struct,
+    /// A node's input or output.
+    Port,
     /// A variable, parameter, field or buffer, or a function's result.
     Value,
 }
@@ -23,7 +25,9 @@ const ATTRIBUTES: &[(&str, Subject, usize, usize)] = {
         ("allow_uav_condition", Loop, 0, 0),
         ("branch", Branch, 0, 0), ("flatten", Branch, 0, 0),
         ("forcecase", Switch, 0, 0), ("call", Switch, 0, 0),
-        ("raypayload", Struct, 0, 0),
+        ("raypayload", Struct, 0, 0), ("nodetrackrwinputsharing", Struct, 0, 0),
+        ("maxrecords", Port, 1, 1), ("maxrecordssharedwith", Port, 1, 1), ("nodearraysize", Port, 1, 1),
+        ("allowsparsenodes", Port, 0, 0), ("unboundedsparsenodes", Port, 0, 0),
         ("maybe_unused", Value, 0, 0),
 
         ("shader", Function, 1, 1), ("numthreads", Function, 3, 3), ("wavesize", Function, 1, 3),
@@ -35,6 +39,11 @@ const ATTRIBUTES: &[(&str, Subject, usize, usize)] = {
         ("patchconstantfunc", Function, 1, 1), ("maxtessfactor", Function, 1, 1),
         ("noinline", Function, 0, 0), ("experimental", Function, 2, 2),
         ("wavesensitive", Function, 0, 0),
+        ("nodelaunch", Function, 1, 1), ("nodeisprogramentry", Function, 0, 0),
+        ("nodeid", Function, 1, 2), ("nodeshareinputof", Function, 1, 2),
+        ("nodedispatchgrid", Function, 3, 3), ("nodemaxdispatchgrid", Function, 3, 3),
+        ("nodemaxrecursiondepth", Function, 1, 1),
+        ("nodelocalrootargumentstableindex", Function, 1, 1),
         ("constructor", Function, 0, 1), ("destructor", Function, 0, 1),
 
         ("vk::binding", Value, 1, 2), ("vk::counter_binding", Value, 1, 1),
@@ -85,6 +94,18 @@ impl<'a> Sema<'a> {
         written.iter().filter_map(|attribute| self.known_attribute(attribute, subjects)).collect()
     }
 
+    /// The same for attributes whose faults have been reported already.
+    pub(super) fn reread_attributes(
+        &mut self,
+        written: &[ast::Attribute<'a>],
+        subjects: &[Subject],
+    ) -> Vec<Attribute<'a>> {
+        let outer = self.tentative.replace(Vec::new());
+        let attributes = self.known_attributes(written, subjects);
+        self.tentative = outer;
+        attributes
+    }
+
     fn known_attribute(
         &mut self,
         attribute: &ast::Attribute<'a>,
@@ -120,6 +141,7 @@ impl<'a> Sema<'a> {
                 Subject::Switch => "'switch' statements",
                 Subject::Function => "functions",
                 Subject::Struct => "structs",
+                Subject::Port => "the inputs and outputs of nodes",
                 Subject::Value => "variables",
             };
             self.warn(
@@ -176,6 +198,7 @@ impl<'a> Sema<'a> {
     pub(super) fn struct_attributes(&mut self, id: StructId, written: &[ast::Attribute<'a>]) {
         for attribute in self.known_attributes(written, &[Subject::Struct]) {
             self.structs[id.index()].is_payload |= attribute.name == "raypayload";
+            self.structs[id.index()].tracks_sharing |= attribute.name == "nodetrackrwinputsharing";
         }
     }
 
@@ -201,10 +224,12 @@ impl<'a> Sema<'a> {
         if written.is_empty() {
             return;
         }
-        let subjects: &[_] = if site == Site::Function {
-            &[Subject::Value, Subject::Function]
-        } else {
-            &[Subject::Value]
+        let subjects: &[_] = match site {
+            Site::Function => &[Subject::Value, Subject::Function],
+            Site::Parameter if self.as_node(ty).is_some() => {
+                &[Subject::Value, Subject::Port, Subject::Function]
+            }
+            _ => &[Subject::Value],
         };
         let attributes = self.known_attributes(written, subjects);
         for &attribute in attributes.iter().filter(|it| it.name.starts_with("vk::")) {

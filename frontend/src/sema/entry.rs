@@ -66,11 +66,21 @@ impl<'a> Sema<'a> {
         for (id, stage) in entries {
             let scope = self.functions[id.index()].scope;
             if let Ok(entry) = self.in_scope(scope, |sema| sema.entry_point(id, stage)) {
+                let has_group = entry.thread_group.is_some()
+                    && entry.node.as_ref().is_none_or(|it| it.launch != Launch::Thread);
+                for root in [id].into_iter().chain(entry.attributes.patch_constants) {
+                    self.check_requirements(root, Some((stage, has_group)));
+                }
                 roots.extend(entry.attributes.patch_constants);
                 self.program.entry_points.push(entry);
             }
         }
         self.choose_exports();
+        for id in self.program.functions.ids() {
+            if self.program.functions[id].is_exported {
+                self.check_requirements(id, None);
+            }
+        }
         let is_root = |it: &Function| it.is_exported || it.constructor.or(it.destructor).is_some();
         roots.extend(self.program.functions.iter().filter(|(_, it)| is_root(it)).map(|(id, _)| id));
         let mut roots: Vec<_> =
@@ -192,14 +202,13 @@ impl<'a> Sema<'a> {
 
     fn entry_point(&mut self, id: FunctionId, stage: Stage) -> Checked<EntryPoint> {
         let span = self.program.functions[id].span;
-        check_all::<_, _, ()>(required_attributes(stage), |name| {
-            match self.find_attribute(id, name) {
+        let required: Checked<()> =
+            check_all(required_attributes(stage), |name| match self.find_attribute(id, name) {
                 Some(_) => Ok(()),
                 None => {
                     self.fail(span, format!("a {} shader needs a [{name}] attribute", stage.name()))
                 }
-            }
-        })?;
+            });
         let mut entry = EntryPoint {
             function: id,
             stage,
@@ -211,10 +220,16 @@ impl<'a> Sema<'a> {
             group_shared_limit: None,
             clip_planes: Vec::new(),
             attributes: StageAttributes::default(),
+            node: None,
             execution_modes: Vec::new(),
         };
         let attributes = self.functions[id.index()].attributes.clone();
-        check_all::<_, _, ()>(attributes, |attribute| self.entry_attribute(&mut entry, attribute))?;
+        let written: Checked<()> =
+            check_all(attributes, |attribute| self.entry_attribute(&mut entry, attribute));
+        if stage == Stage::Node {
+            entry.node = Some(self.node(&mut entry)?);
+        }
+        self.check_stage_parameters(&entry).and(required).and(written)?;
         Ok(entry)
     }
 
@@ -300,6 +315,9 @@ impl<'a> Sema<'a> {
                 entry.attributes.max_tess_factor =
                     Some(self.constant_float(arguments[0], 1.0..=64.0, "the tessellation factor")?
                         as f32)
+            }
+            (_, stage) if name.starts_with("node") && stage != Node => {
+                return self.fail(span, format!("attribute '{name}' only applies to node shaders"));
             }
             ("vk::spvexecutionmode", _) => {
                 entry.execution_modes.push(self.attribute_number(attribute, 0)?)

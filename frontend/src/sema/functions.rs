@@ -19,6 +19,9 @@ pub(super) struct FunctionInfo<'a> {
     /// Whether the result type is `auto` and no `return` has settled it yet.
     pub deduces_result: bool,
     pub calls: Vec<(FunctionId, Span)>,
+    /// Those that no constant condition rules out.
+    pub live_calls: Vec<(FunctionId, Span)>,
+    pub requirements: Vec<availability::Requirement>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -163,6 +166,11 @@ impl<'a> Sema<'a> {
             (false, true) => Direction::Out,
             (_, false) => Direction::In,
         };
+        if matches!(self.as_object(ty.ty), Some(Object::Stream(..)))
+            && direction != Direction::InOut
+        {
+            return self.fail(span, "a stream must be an 'inout' parameter");
+        }
         Ok((ty, direction))
     }
 
@@ -243,6 +251,8 @@ impl<'a> Sema<'a> {
             },
             deduces_result: self.is_auto(syntax.specifiers),
             calls: Vec::new(),
+            live_calls: Vec::new(),
+            requirements: Vec::new(),
         });
         self.absorb_declaration(id, syntax, signature);
         id
@@ -318,10 +328,7 @@ impl<'a> Sema<'a> {
 
     fn function_attributes(&mut self, id: FunctionId, written: &[ast::Attribute<'a>]) {
         const DEFAULT_PRIORITY: u32 = 65535;
-        // Their faults were reported with the result's annotations.
-        let outer = self.tentative.replace(Vec::new());
-        let attributes = self.known_attributes(written, &[Subject::Function, Subject::Value]);
-        self.tentative = outer;
+        let attributes = self.reread_attributes(written, &[Subject::Function, Subject::Value]);
         for &attribute in &attributes {
             match attribute.name {
                 "noinline" => self.program.functions[id].is_noinline = true,
@@ -353,7 +360,11 @@ impl<'a> Sema<'a> {
     /// Notes a call, which makes a template's body needed.
     pub(super) fn use_function(&mut self, id: FunctionId, span: Span) -> Checked<()> {
         match self.cx.function {
-            Some(caller) => self.functions[caller.index()].calls.push((id, span)),
+            Some(caller) => {
+                let caller = &mut self.functions[caller.index()];
+                caller.calls.push((id, span));
+                caller.live_calls.extend((!self.cx.is_unreachable).then_some((id, span)));
+            }
             None if self.tentative.is_none() => self.initializer_calls.push((id, span)),
             None => {}
         }

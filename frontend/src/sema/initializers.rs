@@ -66,6 +66,11 @@ impl<'a> Sema<'a> {
             (&[only], None | Some((_, Shape::Scalar))) => self.cast(only, ty, span),
             (&[only], _) if self.same_type(self.type_of(only), ty.ty) => Ok(only),
             (_, Some(_)) => self.construct(ty.ty, arguments, span),
+            ([], None) if self.as_object(ty.ty) == Some(Object::HitObject) => Ok(self.push(
+                ExprKind::Intrinsic(Intrinsic::HitObject(HitObjectOp::MakeNop), arguments),
+                ty.ty,
+                span,
+            )),
             ([], None)
                 if matches!(self.as_object(ty.ty), Some(Object::RayQuery { .. }))
                     && self.cx.function.is_some() =>

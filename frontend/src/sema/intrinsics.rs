@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::overload::{Call, Mismatch};
-use super::places::Root;
 use super::*;
 use crate::builtins::signature::{Class, Component, Form, Operand, Passing, Size};
 use crate::builtins::{Operation, Overload};
@@ -189,6 +188,11 @@ impl Sema<'_> {
         let (fits, wanted) = match operand {
             Operand::Numeric(component, form) => {
                 let (scalar, shape) = self.as_arithmetic(ty).ok_or("a scalar, vector or matrix")?;
+                if passing == Passing::Reference
+                    && !matches!(component, Component::OneOf(class) if class.contains(scalar))
+                {
+                    return Err("a place of a type that this operation has");
+                }
                 if let Component::OneOf(class) = component
                     && !bindings.is_fixed
                 {
@@ -242,8 +246,12 @@ impl Sema<'_> {
                     .is_some_and(|it| it.access == Access::Read && it.texture_shape() == shape);
                 (fits, "a read-only texture of the feedback texture's shape")
             }
+            Operand::RayQuery => {
+                (matches!(self.as_object(ty), Some(Object::RayQuery { .. })), "a ray query")
+            }
             Operand::Memory => (
-                resource.is_some_and(|it| it.access != Access::Read),
+                resource.is_some_and(|it| it.access != Access::Read)
+                    || self.as_node(ty).is_some_and(NodeObject::has_writable_records),
                 "memory flags or a writable resource",
             ),
             _ => return Ok(()),
@@ -314,6 +322,7 @@ impl Sema<'_> {
         let element = match object {
             Some(Object::Resource(resource)) => resource.element,
             Some(Object::Stream(_, vertex)) => Some(vertex),
+            Some(Object::Node(node)) => node.record,
             _ => None,
         };
         let resource = |kind| Type::Object(Object::Resource(ResourceType::plain(kind)));
@@ -342,6 +351,11 @@ impl Sema<'_> {
             (Operand::Sampler | Operand::AnySampler, _) => resource(ResourceKind::Sampler),
             (Operand::ComparisonSampler, _) => resource(ResourceKind::ComparisonSampler),
             (Operand::Scene, _) => resource(ResourceKind::AccelerationStructure),
+            (Operand::HitObject, _) => Type::Object(Object::HitObject),
+            (Operand::Records { per_thread }, _) => Type::Object(Object::Node(NodeObject {
+                kind: NodeKind::OutputRecords { per_thread },
+                record: element,
+            })),
             (Operand::String, _) => Type::String,
             (Operand::RayDesc, _) => {
                 let name = self.names.intern(builtins::RAY_DESC.name);
@@ -350,7 +364,10 @@ impl Sema<'_> {
                 };
                 return ty.ty;
             }
-            (Operand::Struct | Operand::Texture | Operand::Memory, Some(argument)) => {
+            (
+                Operand::Struct | Operand::Texture | Operand::Memory | Operand::RayQuery,
+                Some(argument),
+            ) => {
                 let ty = self.type_of(argument);
                 return self.buffer_contents(ty).unwrap_or(ty);
             }
@@ -368,6 +385,13 @@ impl Sema<'_> {
         let kind = match matched.operation {
             Operation::And => ExprKind::Binary(BinaryOp::And, operands[0], operands[1]),
             Operation::Or => ExprKind::Binary(BinaryOp::Or, operands[0], operands[1]),
+            Operation::Record => {
+                let coordinate = operands
+                    .get(1)
+                    .copied()
+                    .unwrap_or_else(|| self.integer(Scalar::Uint, 0, call.span));
+                ExprKind::Subscript { resource: operands[0], coordinate, level: None }
+            }
             Operation::Legacy => {
                 let message = format!(
                     "'{}' belongs to Direct3D 9; use a texture's Sample methods",
@@ -377,69 +401,10 @@ impl Sema<'_> {
             }
             Operation::Intrinsic(intrinsic) => {
                 self.check_intrinsic(intrinsic, &operands, matched.result, call.span)?;
-                self.note_requirement(call.name, intrinsic, matched.model);
+                self.note_requirement(call.name, intrinsic, matched.model, &operands)?;
                 ExprKind::Intrinsic(intrinsic, operands)
             }
         };
         Ok(self.fold(kind, matched.result, call.span))
-    }
-
-    fn note_requirement(&mut self, _name: ast::Name, _intrinsic: Intrinsic, _model: u8) {}
-
-    /// The rules that a signature cannot express.
-    fn check_intrinsic(
-        &mut self,
-        intrinsic: Intrinsic,
-        operands: &[ExprId],
-        result: TypeId,
-        span: Span,
-    ) -> Checked<()> {
-        match intrinsic {
-            Intrinsic::Method(Method::RayQuery(_)) => {
-                if let Some(root) = self.root_of(operands[0]) {
-                    self.mark_written(self.cx.function, root);
-                }
-            }
-            Intrinsic::Atomic(_) => {
-                let is_private = match self.root_of(operands[0]) {
-                    Some(Root::Global(id)) => {
-                        self.program.globals[id].storage != Storage::GroupShared
-                    }
-                    Some(Root::Local(id)) => !self.cx.function.is_some_and(|it| {
-                        self.program.functions[it]
-                            .parameters
-                            .iter()
-                            .any(|it| it.local == id && it.direction != Direction::In)
-                    }),
-                    _ => false,
-                };
-                if is_private {
-                    return self.fail(
-                        self.span_of(operands[0]),
-                        "an atomic operation needs groupshared memory or a writable resource",
-                    );
-                }
-            }
-            Intrinsic::Math(Math::AddUint64) if !matches!(self.component_count(result), 2 | 4) => {
-                return self.fail(span, "AddUint64 takes uint2 or uint4");
-            }
-            Intrinsic::Method(Method::Load) => self.require_plain_data(result, span)?,
-            Intrinsic::Method(Method::Store) => {
-                self.require_plain_data(self.type_of(operands[2]), span)?
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    pub(super) fn require_plain_data(&mut self, ty: TypeId, span: Span) -> Checked<()> {
-        self.require_complete(ty, span, "the value")?;
-        if self.contains_object(ty) || matches!(self.program.types[ty], Type::Array(_, None)) {
-            return self.fail(
-                span,
-                format!("'{}' is not plain data, so a buffer cannot hold it", self.spell(ty)),
-            );
-        }
-        Ok(())
     }
 }

@@ -48,6 +48,9 @@ impl<'a> Sema<'a> {
                 let arguments = self.template_arguments(arguments)?;
                 return self.vulkan_instance(template, arguments, path.span).map(Into::into);
             }
+            BuiltinTemplate::Node(kind) => {
+                Object::Node(NodeObject { kind, record: Some(self.node_record(arguments[0])?) })
+            }
             BuiltinTemplate::RayQuery => self.ray_query_instance(arguments, path.span)?,
         };
         Ok(self.intern(Type::Object(object)).into())
@@ -139,6 +142,7 @@ impl<'a> Sema<'a> {
             | ResourceKind::ConsumeBuffer => None,
             _ if holds_constants => {
                 self.require_complete(element.ty, span, "the buffer's contents")?;
+                self.reject_long_vectors(element.ty, span, "a constant buffer")?;
                 self.as_struct(element.ty).is_none().then_some("a struct")
             }
             _ => {
@@ -218,6 +222,8 @@ impl<'a> Sema<'a> {
                 Object::Stream(topology, vertex) => (T::Stream(topology), Some(vertex), vec![]),
                 Object::InputPatch(point, count) => (T::InputPatch, Some(point), vec![count]),
                 Object::OutputPatch(point, count) => (T::OutputPatch, Some(point), vec![count]),
+                Object::Node(it) => (T::Node(it.kind), it.record, vec![]),
+                Object::HitObject => return None,
                 Object::RayQuery { flags, query_flags } => {
                     (T::RayQuery, None, vec![flags, query_flags])
                 }
@@ -236,19 +242,23 @@ impl<'a> Sema<'a> {
 
 fn argument_counts(template: BuiltinTemplate) -> std::ops::RangeInclusive<usize> {
     use ResourceKind::*;
+    let is_multisampled = matches!(template, BuiltinTemplate::Resource(Texture(shape) | SampledTexture(shape), _) if shape.is_multisampled());
     match template {
         BuiltinTemplate::Vector => 0..=2,
         BuiltinTemplate::Matrix => 0..=3,
-        BuiltinTemplate::Resource(Texture(shape) | SampledTexture(shape), _)
-            if shape.is_multisampled() =>
+        BuiltinTemplate::Resource(_, Access::ReadWrite | Access::RasterizerOrdered)
+            if !is_multisampled =>
         {
-            0..=2
+            1..=1
         }
+        _ if is_multisampled => 1..=2,
         BuiltinTemplate::Resource(
             Texture(_) | SampledTexture(_) | TypedBuffer | SubpassInput { .. },
             _,
         ) => 0..=1,
-        BuiltinTemplate::Resource(..) | BuiltinTemplate::Stream(_) => 1..=1,
+        BuiltinTemplate::Resource(..) | BuiltinTemplate::Stream(_) | BuiltinTemplate::Node(_) => {
+            1..=1
+        }
         BuiltinTemplate::InputPatch | BuiltinTemplate::OutputPatch => 2..=2,
         BuiltinTemplate::RayQuery => 1..=2,
         BuiltinTemplate::Vulkan(_) => 1..=usize::MAX,

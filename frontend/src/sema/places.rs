@@ -66,6 +66,13 @@ impl Sema<'_> {
             ExprKind::Member(whole, _)
             | ExprKind::Index(whole, _)
             | ExprKind::Swizzle(whole, _) => self.writable_root(whole),
+            ExprKind::Subscript { resource, .. }
+                if self
+                    .as_node(self.type_of(resource))
+                    .is_some_and(NodeObject::has_writable_records) =>
+            {
+                Ok(Root::Resource)
+            }
             ExprKind::Subscript { resource, .. } | ExprKind::Contents(resource) => {
                 match self.as_resource(self.type_of(resource)) {
                     Some(it) if it.access != Access::Read => Ok(Root::Resource),

@@ -14,7 +14,10 @@ pub(super) struct StructInfo {
     pub is_interface: bool,
     /// `[raypayload]`.
     pub is_payload: bool,
+    /// `[NodeTrackRWInputSharing]`.
+    pub tracks_sharing: bool,
     pub contains_object: bool,
+    pub has_long_vectors: bool,
     /// Whether it or a struct in it has any.
     pub has_bit_fields: bool,
     pub components: u64,
@@ -53,7 +56,9 @@ impl<'a> Sema<'a> {
             is_anonymous: false,
             is_interface: false,
             is_payload: false,
+            tracks_sharing: false,
             contains_object: false,
+            has_long_vectors: false,
             has_bit_fields: false,
             components: 0,
             layout: (0, 1),
@@ -243,6 +248,7 @@ impl<'a> Sema<'a> {
 
     pub(super) fn has_payload_qualifiers(&self) -> bool {
         self.options.payload_qualifiers.unwrap_or(self.options.shader_model.0 >= 7)
+            && !self.is_vulkan()
     }
 
     /// Tells `uint a : WIDTH` from `uint a : SEMANTIC`.
@@ -307,6 +313,7 @@ impl<'a> Sema<'a> {
     ) -> Entity {
         let (components, contains_object) = (self.component_count(ty), self.contains_object(ty));
         let ((size, alignment), depth) = (self.natural_layout(ty), self.struct_depth(ty));
+        let has_long_vectors = self.has_long_vectors(ty);
         let has_bit_fields = bits.is_some() || self.has_bit_fields(ty);
         let fields = &mut self.program.types.structs[id].fields;
         let (index, info) = (fields.len() as u32, &mut self.structs[id.index()]);
@@ -321,6 +328,7 @@ impl<'a> Sema<'a> {
         info.components += components;
         info.contains_object |= contains_object;
         info.has_bit_fields |= has_bit_fields;
+        info.has_long_vectors |= has_long_vectors;
         info.depth = info.depth.max(depth);
         if bits.is_none_or(|bits| bits.holder == index) {
             info.layout =

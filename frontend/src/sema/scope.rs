@@ -331,6 +331,9 @@ impl<'a> Sema<'a> {
                 self.instantiate_if_defined(id, path.span)?;
                 Ok(self.structs[id.index()].scope)
             }
+            Type::Object(Object::HitObject) => {
+                Ok(self.new_scope(None, ScopeKind::Builtin, "dx::HitObject"))
+            }
             Type::Enum(id) => Ok(self.enums[id.index()].scope),
             _ => self.fail(
                 path.span,

@@ -115,10 +115,7 @@ impl<'a> Sema<'a> {
                 }
                 Modifier::GloballyCoherent | Modifier::ReorderCoherent => {
                     ty.modifiers |= annotations::flag(modifier);
-                    (
-                        self.as_resource(inner).is_some_and(|it| it.access != Access::Read),
-                        "a writable resource",
-                    )
+                    (self.may_be_coherent(inner, modifier), "a writable resource")
                 }
                 _ => continue,
             };
@@ -207,6 +204,12 @@ impl<'a> Sema<'a> {
                 let resource = ResourceType { access, ..ResourceType::plain(kind) };
                 self.intern(Type::Object(Object::Resource(resource)))
             }
+            BuiltinType::EmptyNode(kind) => {
+                self.intern(Type::Object(Object::Node(NodeObject { kind, record: None })))
+            }
+            BuiltinType::HitObject if self.options.shader_model.0 >= 9 => {
+                self.intern(Type::Object(Object::HitObject))
+            }
             BuiltinType::Struct(definition) => self.builtin_struct(definition),
             BuiltinType::Template(template) => return Entity::BuiltinTemplate(template),
             _ => return Entity::Special(builtin),
@@ -229,7 +232,12 @@ impl<'a> Sema<'a> {
         let text = self.text(name.symbol).to_owned();
         let (BuiltinType::Numeric(scalar, shape) | BuiltinType::Promoted(scalar, shape)) = builtin
         else {
-            return self.fail(name.span, format!("'{text}' cannot be used here"));
+            let problem = if builtin == BuiltinType::HitObject {
+                "needs shader model 6.9 or later"
+            } else {
+                "cannot be used here"
+            };
+            return self.fail(name.span, format!("'{text}' {problem}"));
         };
         let Some(scalar) = self.actual_scalar(scalar) else {
             return self.fail(name.span, format!("'{text}' needs -enable-16bit-types"));
@@ -238,5 +246,13 @@ impl<'a> Sema<'a> {
         let ty = self.program.types.synonym(ty);
         self.warn("conversion", name.span, format!("'{text}' is promoted to '{}'", self.spell(ty)));
         Ok(ty.into())
+    }
+
+    fn may_be_coherent(&self, ty: TypeId, modifier: Modifier) -> bool {
+        const SHARED_INPUT: NodeKind =
+            NodeKind::Input { launch: Launch::Broadcasting, is_writable: true };
+        self.as_resource(ty).is_some_and(|it| it.access != Access::Read)
+            || (modifier == Modifier::GloballyCoherent
+                && self.as_node(ty).is_some_and(|it| it.kind == SHARED_INPUT))
     }
 }

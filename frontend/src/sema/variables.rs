@@ -222,10 +222,17 @@ impl<'a> Sema<'a> {
         {
             return self.fail(name.span, "only an array of resources can do without a length");
         }
-        let is_transient = !matches!(
-            self.as_object(self.program.types.innermost(ty)),
-            None | Some(Object::Resource(_))
-        );
+        let is_transient = self.holds_transient_object(ty);
+        if matches!(storage, Storage::Uniform(_)) {
+            self.reject_long_vectors(ty, name.span, "a constant buffer")?;
+        }
+        if let Type::Array(element, _) = self.program.types[ty]
+            && self
+                .buffer_contents(self.program.types.innermost(element))
+                .is_some_and(|it| self.contains_object(it))
+        {
+            return self.fail(name.span, "the buffers of an array cannot hold resources");
+        }
         let place = match storage {
             Storage::SpecializationConstant(_)
                 if self.component_scalar(self.program.types[ty]).is_none() =>
@@ -313,5 +320,20 @@ impl<'a> Sema<'a> {
         for &copy in self.unwritten_copies.keys() {
             self.program.globals[copy].initializer = None;
         }
+    }
+
+    /// Whether `ty` holds an object that only exists while a shader runs.
+    fn holds_transient_object(&self, ty: TypeId) -> bool {
+        self.contains_object(ty)
+            && match self.program.types[self.program.types.innermost(ty)] {
+                Type::Struct(id) => self.program.types.structs[id]
+                    .fields
+                    .iter()
+                    .any(|it| self.holds_transient_object(it.ty)),
+                Type::Object(Object::Resource(resource)) => {
+                    resource.element.is_some_and(|it| self.holds_transient_object(it))
+                }
+                _ => true,
+            }
     }
 }
