@@ -113,28 +113,13 @@ impl Lowerer<'_> {
             matches!(self.source.input.optimized.variables[id].storage, view::Storage::Constant(_));
         let addresses = self.addresses(id, index, component, ty.components());
         let load = |address| match address {
-            Some(address) => self.table_entry(address).unwrap_or_else(|| {
-                self.b.emit(Instruction {
-                    invariant,
-                    ..Instruction::new(Opcode::Load, scalar, &[address])
-                })
+            Some(address) => self.b.emit(Instruction {
+                invariant,
+                ..Instruction::new(Opcode::Load, scalar, &[address])
             }),
             None => self.b.scalar(scalar, 0),
         };
         addresses.into_iter().map(load).collect()
-    }
-
-    /// What is at a constant address in a constant table.
-    fn table_entry(&mut self, address: Value) -> Option<Value> {
-        let module = &mut self.b.module;
-        let &[Value::Global(table), _, index] = module.constants.get(address)?.kind.operands()
-        else {
-            return None;
-        };
-        let contents = module.constants.get(module.globals[table].initializer?)?;
-        let ConstantKind::Data(entries) = &contents.kind else { return None };
-        let bits = entries[module.constants.bits(index)? as usize];
-        Some(module.constants.scalar(module.types.inner(contents.ty), bits))
     }
 
     pub(super) fn store_variable(

@@ -1,9 +1,45 @@
-//! Drops unreachable blocks, and joins those that always run one after the other.
+//! Drops unreachable blocks and empty ones, and joins those that always run one after the other.
 
 use super::rebuild::keep_live_edges;
 use crate::ir::{BlockId, Body, Opcode, Value};
 
-pub fn merge(body: &mut Body) {
+pub fn tidy(body: &mut Body) {
+    while skip_empty_arms(body) {
+        super::dead_code::remove(body);
+        merge(body);
+    }
+    merge(body);
+}
+
+/// Replaces each branch that decides nothing, because all its ways reach one block with no phis
+/// and do nothing before. Other empty blocks stay, since they show drivers where lanes reconverge.
+fn skip_empty_arms(body: &mut Body) -> bool {
+    let mut changed = false;
+    for &block in body.order.iter().rev() {
+        let destination = |target: BlockId| match body.blocks[target].instructions[..] {
+            [only] if let [Value::Block(next)] = body.instructions[only].operands[..] => next,
+            _ => target,
+        };
+        let mut targets = body.successors(block);
+        let Some(first) = targets.next() else { continue };
+        let rest: Vec<_> = targets.collect();
+        let is_join = |&join: &BlockId| {
+            let has_phis =
+                body.instructions[body.blocks[join].instructions[0]].opcode == Opcode::Phi;
+            !has_phis && rest.iter().all(|&target| target == join || destination(target) == join)
+        };
+        let join =
+            [first, destination(first)].into_iter().find(is_join).filter(|_| !rest.is_empty());
+        if let Some((join, &last)) = join.zip(body.blocks[block].instructions.last()) {
+            body.instructions[last].opcode = Opcode::Branch;
+            body.instructions[last].operands = [Value::Block(join)][..].into();
+            changed = true;
+        }
+    }
+    changed
+}
+
+fn merge(body: &mut Body) {
     let graph = body.graph();
     body.order = graph.order().iter().map(|&index| BlockId::new(index)).collect();
     // The block that each one's instructions now live in.

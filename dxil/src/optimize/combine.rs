@@ -15,6 +15,7 @@ pub fn combine(b: &mut Builder, instruction: &mut Instruction) -> Option<Value> 
         (Opcode::Select, &[condition, then, otherwise]) => select(b, condition, then, otherwise),
         (Opcode::Cast(op), &[value]) => cast(b, op, value, ty),
         (Opcode::Dx { op, .. }, operands) => operation(b, op, operands, instruction.precise),
+        (Opcode::Load, &[address]) => super::memory::table_entry(b.module, address),
         (Opcode::Phi, operands) => phi(b, operands),
         (Opcode::ElementPointer, operands @ [Value::Global(_), indices @ ..])
             if indices.iter().all(|&index| b.bits(index).is_some()) =>

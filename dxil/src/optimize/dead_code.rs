@@ -36,7 +36,7 @@ pub fn remove(body: &mut Body) {
 }
 
 /// The `alloca` that a pointer points into.
-fn local_array(body: &Body, pointer: Value) -> Option<InstructionId> {
+pub fn local_array(body: &Body, pointer: Value) -> Option<InstructionId> {
     let Value::Instruction(id) = pointer else { return None };
     match body.instructions[id].opcode {
         Opcode::Alloca => Some(id),

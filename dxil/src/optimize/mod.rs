@@ -5,6 +5,7 @@ mod blocks;
 mod combine;
 mod dead_code;
 mod fold;
+mod memory;
 mod rebuild;
 
 use crate::builder::Builder;
@@ -15,11 +16,12 @@ const MAX_ROUNDS: usize = 4;
 
 pub fn optimize(module: &mut Module, mut body: Body) -> Body {
     dead_code::remove(&mut body);
+    memory::make_tables(module, &mut body);
     for _ in 0..MAX_ROUNDS {
         let edges = body.edge_count();
         body = rebuild::rebuild(module, &body);
         dead_code::remove(&mut body);
-        blocks::merge(&mut body);
+        blocks::tidy(&mut body);
         if body.edge_count() == edges {
             break;
         }

@@ -1,5 +1,6 @@
 //! Passes a whole function through the builder again, now that its phis are complete.
 
+use super::memory::Known;
 use crate::builder::Builder;
 use crate::ir::{BlockId, Body, Instruction, InstructionId, Module, Opcode, Operands, Value};
 
@@ -11,6 +12,7 @@ pub fn rebuild(module: &mut Module, old: &Body) -> Body {
     let mut loop_phis = Vec::new();
     for block in graph.order().iter().map(|&index| BlockId::new(index)) {
         builder.block = block;
+        let mut known = Known::default();
         builder.body.blocks[block].hint = old.blocks[block].hint;
         for &id in &old.blocks[block].instructions {
             let mut instruction = old.instructions[id].clone();
@@ -26,7 +28,7 @@ pub fn rebuild(module: &mut Module, old: &Body) -> Body {
             renamed[id.index()] = Some(match operands.collect::<Option<Operands>>() {
                 Some(operands) => {
                     builder.precise = instruction.precise;
-                    builder.emit(Instruction { operands, ..instruction })
+                    emit(&mut builder, &mut known, Instruction { operands, ..instruction })
                 }
                 None => {
                     let phi = builder.append(instruction);
@@ -43,6 +45,21 @@ pub fn rebuild(module: &mut Module, old: &Body) -> Body {
         }
     }
     body
+}
+
+/// Emits an instruction, unless it loads what is known.
+fn emit(builder: &mut Builder, known: &mut Known, instruction: Instruction) -> Value {
+    if instruction.opcode == Opcode::Load
+        && let Some(value) = known.get(builder.module, &builder.body, instruction.operands[0])
+    {
+        return value;
+    }
+    let next = InstructionId::new(builder.body.instructions.len());
+    let value = builder.emit(instruction);
+    if value == Value::Instruction(next) {
+        known.note(builder.module, &builder.body, next);
+    }
+    value
 }
 
 fn rename(renamed: &[Option<Value>], value: Value) -> Option<Value> {
