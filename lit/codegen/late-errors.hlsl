@@ -17,12 +17,12 @@ Buffer<float> near; // expected-note {{it may be 'near'}}
 Buffer<float> far;  // expected-note {{it may be 'far'}}
 
 float first(Buffer<float> from) {
-    return from[0]; // expected-error {{this must be one resource}}
+    return from[0]; // expected-note {{the resource is used here}}
 }
 
 float main(uint n : N) : SV_Target {
     Buffer<float> chosen = near;
-    if (n > 0)
+    if (n > 0) // expected-error {{cannot choose between resources}}
         chosen = far;
     return first(chosen);
 }

@@ -1,7 +1,7 @@
 //! Resolves each use of a resource to one binding.
 
-use hlslc_frontend::Diagnostic;
 use hlslc_frontend::layout::ResourceId;
+use hlslc_frontend::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
 use super::Importer;
@@ -43,20 +43,35 @@ impl Importer<'_> {
                 return None;
             }
             ref several => {
-                let message = "this must be one resource, or an element of one array of resources, whichever way the shader runs";
-                let note = |error: Diagnostic, &id: &ResourceId| {
-                    let resource = &self.layout.resources[id];
-                    error.with_note(resource.span, format!("it may be '{}'", resource.name))
-                };
-                let error =
-                    several.iter().fold(Diagnostic::error(self.ir.span_of(at), message), note);
-                self.diagnostics.report(error);
+                self.report_ambiguity(at, name, several);
                 return None;
             }
         };
         let is_array = !self.layout.resources[resource].dimensions.is_empty();
         let non_uniform = is_array && self.non_uniform.contains(&index);
         Some(Handle { resource, index: is_array.then(|| self.value(index)), non_uniform })
+    }
+
+    fn report_ambiguity(&mut self, at: Value, name: Value, candidates: &[ResourceId]) {
+        let blocks = self.blocks;
+        let choice = match name.is(Opcode::LLVMPHI) {
+            true => blocks
+                .graph
+                .immediate_dominator(blocks.nodes[&name.block()])
+                .map_or(name, |node| blocks.list[node].terminator()),
+            false => name,
+        };
+        let (choice, used) = (self.ir.span_of(choice), self.ir.span_of(at));
+        let message =
+            "cannot choose between resources at run time, except by indexing one array of them";
+        let mut error = match choice {
+            Span::NONE => Diagnostic::error(used, message),
+            _ => Diagnostic::error(choice, message).with_note(used, "the resource is used here"),
+        };
+        for resource in candidates.iter().map(|&id| &self.layout.resources[id]) {
+            error = error.with_note(resource.span, format!("it may be '{}'", resource.name));
+        }
+        self.diagnostics.report(error);
     }
 
     /// The resources that a name may be, through phis, selections and local arrays.

@@ -31,6 +31,9 @@ struct Descent {
 impl Leaf {
     pub fn at(module: &Module, address: &Address) -> Option<Leaf> {
         let offset = Offset { constant: address.constant.try_into().ok()?, terms: SmallVec::new() };
+        if !address.root.is_global() && !address.root.is(llvm::Opcode::LLVMAlloca) {
+            return None;
+        }
         Some(descend(module, address.root, &mut Cursor::new(&offset))?.leaf)
     }
 }

@@ -4,6 +4,7 @@
 // program four times larger, and its static constructors triple the time to start.
 
 #include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
@@ -74,12 +75,21 @@ FunctionAnalysisManager *hlslc_create_analyses() {
 
 void hlslc_dispose_analyses(FunctionAnalysisManager *analyses) { delete analyses; }
 
-void hlslc_run_passes(FunctionAnalysisManager *analyses, Function *function,
+bool hlslc_run_passes(FunctionAnalysisManager *analyses, Function *function,
                       const PassName *passes, size_t count) {
-  for (PassName pass : ArrayRef(passes, count))
-    analyses->invalidate(*function, run(pass, *function, *analyses));
+  bool changed = false;
+  for (PassName pass : ArrayRef(passes, count)) {
+    PreservedAnalyses preserved = run(pass, *function, *analyses);
+    changed |= !preserved.areAllPreserved();
+    analyses->invalidate(*function, preserved);
+  }
   // The caller may change the function before the next run.
   analyses->clear();
+  return changed;
+}
+
+Value *hlslc_simplify_compare(ICmpInst *compare, Value *left, Value *right) {
+  return simplifyICmpInst(compare->getPredicate(), left, right, compare->getDataLayout());
 }
 
 // The C API can add flags, but not take them away.

@@ -28,7 +28,12 @@ unsafe extern "C" {
         function: LLVMValueRef,
         passes: *const Pass,
         count: usize,
-    );
+    ) -> bool;
+    fn hlslc_simplify_compare(
+        compare: LLVMValueRef,
+        left: LLVMValueRef,
+        right: LLVMValueRef,
+    ) -> LLVMValueRef;
     pub(super) fn hlslc_clear_fast_math(instruction: LLVMValueRef);
     fn hlslc_inline_call(call: LLVMValueRef);
 }
@@ -48,12 +53,19 @@ impl Drop for PassRunner {
 }
 
 impl PassRunner {
-    pub fn run(&self, function: Value, passes: &[Pass]) {
+    /// Says whether anything may have changed.
+    pub fn run(&self, function: Value, passes: &[Pass]) -> bool {
         unsafe { hlslc_run_passes(self.0, function.0, passes.as_ptr(), passes.len()) }
     }
 }
 
 impl Value {
+    /// What an `icmp` would give on other operands, if their ranges decide it.
+    pub fn compare_instead(self, left: Value, right: Value) -> Option<Value> {
+        Value::new(unsafe { hlslc_simplify_compare(self.0, left.0, right.0) })
+            .filter(|result| result.is_constant())
+    }
+
     /// Replaces a call with the body of its callee. The handle must not be used again.
     pub fn inline(self) {
         unsafe { hlslc_inline_call(self.0) }

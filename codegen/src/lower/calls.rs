@@ -159,7 +159,10 @@ impl Lowerer<'_> {
         }
         call.pass_in_place(&temporary);
         if !is_input {
-            call.write_backs.push((place.clone(), temporary));
+            // A global resource may be lent, but it stays what it is.
+            if !matches!(place.kind, PlaceKind::Resources { .. }) {
+                call.write_backs.push((place.clone(), temporary));
+            }
         }
     }
 

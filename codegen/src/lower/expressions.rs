@@ -207,7 +207,7 @@ impl Lowerer<'_> {
         }
         let result = self.temporary("", ty);
         let blocks = [c"cond.true", c"cond.false", c"cond.end"].map(|name| ir.new_block(name));
-        ir.builder.branch(condition, blocks[0], blocks[1]);
+        ir.located(ir.builder.branch(condition, blocks[0], blocks[1]));
         for (block, side) in blocks.into_iter().zip([then, otherwise]) {
             ir.enter(block);
             let side = self.place(side);

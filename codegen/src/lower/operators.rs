@@ -69,6 +69,14 @@ impl Lowerer<'_> {
     /// `select`, on any type. A condition that is not a scalar has the shape of the sides.
     pub(super) fn select(&self, condition: Value, then: Value, otherwise: Value) -> Value {
         let ir = self.ir;
+        if then.ty().scalar().is_none()
+            && !then.ty().is_aggregate()
+            && then != otherwise
+            && !condition.is_constant()
+        {
+            // Choosing between resources may turn out to be an error.
+            return ir.located(ir.builder.select(condition, then, otherwise));
+        }
         if !then.ty().is_aggregate() {
             return ir.select(condition, then, otherwise);
         }

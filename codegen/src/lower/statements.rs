@@ -156,13 +156,14 @@ impl Lowerer<'_> {
         hint: Option<BranchHint>,
     ) {
         let ir = self.ir;
-        let condition = self.value(condition);
+        let (span, condition) = (self.program.exprs[condition].span, self.value(condition));
+        ir.span.set(span);
         if let Some(known) = condition.as_int() {
             return self.statements(if known != 0 { then } else { otherwise });
         }
         let (first, after) = (ir.new_block(c"if.then"), ir.new_block(c"if.end"));
         let second = if otherwise.is_empty() { after } else { ir.new_block(c"if.else") };
-        let hint = self.hint_branch(ir.builder.branch(condition, first, second), hint);
+        let hint = self.hint_branch(ir.located(ir.builder.branch(condition, first, second)), hint);
         for (block, body) in [(first, then), (second, otherwise)] {
             if block != after {
                 self.enter_arm(block, hint);
@@ -239,7 +240,8 @@ impl Lowerer<'_> {
                 self.local(*local);
             }
         }
-        let hint = self.hint_branch(ir.builder.switch(selector, default, &cases), switch.hint);
+        let hint =
+            self.hint_branch(ir.located(ir.builder.switch(selector, default, &cases)), switch.hint);
         self.frame.scopes.push(Scope { exit, next: None, wave_operations: 0 });
         for (position, (arm, block)) in arms().enumerate() {
             self.enter_arm(block, hint);

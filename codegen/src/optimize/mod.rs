@@ -3,6 +3,7 @@
 //! `instcombine` is left out on purpose. It folds addresses into forms that no longer show which
 //! member they name, and makes phis of pointers; what it would do for vectors, `import` does.
 
+mod constants;
 mod precise;
 mod split;
 mod statics;
@@ -19,18 +20,15 @@ use crate::llvm::{Opcode, PassRunner, Value};
 /// Run on each function before it is inlined, so that every copy is small.
 const SIMPLIFY: &[Pass] = &[Sroa, ForwardParts, EarlyCse, SimplifyCfg];
 
-/// Run whenever inlining or a pass of ours may have made something constant.
-const FOLD: &[Pass] = &[SimplifyCfg, Sroa, ForwardParts, EarlyCse, InstSimplify, SimplifyCfg];
-
 /// By now a `[branch]` is no longer pinned, so nothing may be flattened.
 const FINISH: &[Pass] = &[Adce, TidyCfg];
 
-/// The most times that unrolling one loop may show how to unroll another.
-const UNROLL_ROUNDS: u32 = 32;
+/// The most times that a pass of ours may give the others more to do.
+const ROUNDS: u32 = 32;
 
 pub fn optimize(ir: &Emitter, wrappers: &[Value], target: &Target, diagnostics: &mut Diagnostics) {
     let runner = PassRunner::default();
-    let run = |passes| wrappers.iter().for_each(|&wrapper| runner.run(wrapper, passes));
+    let run = |passes| wrappers.iter().for_each(|&wrapper| _ = runner.run(wrapper, passes));
 
     // Nothing may be simplified until it is known what feeds a `precise` value.
     let has_precise = precise::suspend_fast_math(ir);
@@ -46,10 +44,12 @@ pub fn optimize(ir: &Emitter, wrappers: &[Value], target: &Target, diagnostics: 
         run(&[Sroa, ForwardParts]);
         precise::restore_fast_math(ir);
     }
-    run(FOLD);
-
-    for _ in 0..UNROLL_ROUNDS {
-        let mut changed = settle_divisions(ir);
+    for round in 1.. {
+        wrappers.iter().for_each(|&wrapper| settle(ir, &runner, wrapper));
+        if round == ROUNDS {
+            break;
+        }
+        let mut changed = constants::fold_calls(ir);
         for &wrapper in wrappers {
             changed |= unroll::unroll_loops(ir, wrapper);
             changed |= split::split_structs(ir, wrapper);
@@ -57,7 +57,7 @@ pub fn optimize(ir: &Emitter, wrappers: &[Value], target: &Target, diagnostics: 
         if !changed {
             break;
         }
-        run(FOLD);
+        run(&[SimplifyCfg, InstSimplify]);
     }
     if target.must_unroll {
         wrappers.iter().for_each(|&wrapper| unroll::report_failures(ir, wrapper, diagnostics));
@@ -94,17 +94,15 @@ fn remove_unused(mut functions: Vec<Value>) {
     }
 }
 
-/// Hands to LLVM the divisions whose divisors have become safe constants.
-fn settle_divisions(ir: &Emitter) -> bool {
-    let mut may_fold = false;
-    for call in ir.calls(|callee| matches!(callee, Callee::Divide(_))) {
-        let Some(Callee::Divide(op)) = ir.callee(call) else { continue };
-        ir.builder.move_before(call);
-        if let Some(quotient) = ir.divide_by_constant(op, call.operand(0), call.operand(1)) {
-            may_fold |= quotient.is_constant();
-            call.replace_uses(quotient);
-            call.erase();
+/// Simplifies until no constant is left to spread and no variable to promote.
+fn settle(ir: &Emitter, runner: &PassRunner, function: Value) {
+    let mut stuck = usize::MAX;
+    loop {
+        runner.run(function, &[Sroa, ForwardParts, EarlyCse]);
+        while runner.run(function, &[SimplifyCfg]) && runner.run(function, &[InstSimplify]) {}
+        let promotable = split::count_promotable(ir, function);
+        if promotable == 0 || promotable >= std::mem::replace(&mut stuck, promotable) {
+            return;
         }
     }
-    may_fold
 }

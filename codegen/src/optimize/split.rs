@@ -16,6 +16,19 @@ pub fn split_structs(ir: &Emitter, function: Value) -> bool {
     structs.into_iter().filter(|&local| split(ir, local).is_some()).count() > 0
 }
 
+/// How many variables are still in memory though no index into them is variable.
+pub fn count_promotable(ir: &Emitter, function: Value) -> usize {
+    let is_fixed = |access: Value| {
+        pointer_position(access)
+            .is_some_and(|at| Address::of(&ir.module, access.operand(at)).terms.is_empty())
+    };
+    let locals = function
+        .entry_block()
+        .instructions()
+        .filter(|instruction| instruction.is(Opcode::LLVMAlloca));
+    locals.filter(|&local| accesses(local).into_iter().all(is_fixed)).count()
+}
+
 /// A field that is not itself a struct.
 struct Field {
     offset: i64,

@@ -5,10 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::constants::fold_call;
 use crate::emit::{Callee, Emitter};
 use crate::llvm::Opcode::*;
-use crate::llvm::{Block, IntPredicate, Value};
-use crate::view::{Conversion, MathOp, Op};
+use crate::llvm::{Block, Value};
+use crate::view::Op;
 
 /// The blocks of a loop, in reverse post-order.
 pub struct Body {
@@ -55,17 +56,6 @@ pub fn simulate(ir: &Emitter, body: &Body, most: usize) -> Option<Vec<Iteration>
             return None;
         }
         let (iteration, latches) = simulation.run_iteration();
-        let could_leave = |(visit, block): (&Visit, &Block)| {
-            matches!(visit, Visit::Takes(_))
-                && block.terminator().successors().any(|to| !body.contains(to))
-        };
-        // Had a constant no say in an exit this time, it is not worth running on.
-        if !latches.is_empty()
-            && iterations.len() >= 8
-            && !iteration.iter().zip(&body.blocks).any(could_leave)
-        {
-            return None;
-        }
         iterations.push(iteration);
         arrivals = latches;
     }
@@ -164,7 +154,15 @@ impl Simulation<'_> {
             LLVMTrunc | LLVMZExt | LLVMSExt | LLVMUIToFP | LLVMSIToFP | LLVMFPTrunc | LLVMFPExt
             | LLVMBitCast => builder.cast(opcode, operand(0)?, instruction.ty()),
             LLVMFNeg => builder.float_negate(operand(0)?),
-            LLVMICmp => builder.compare_ints(instruction.int_predicate(), operand(0)?, operand(1)?),
+            LLVMICmp => {
+                // A bound such as `min(n, 4)` ends the loop without being constant.
+                let is_invariant =
+                    |value: &Value| !value.is_instruction() || !self.body.contains(value.block());
+                let side = |index| {
+                    operand(index).or(Some(instruction.operand(index)).filter(is_invariant))
+                };
+                instruction.compare_instead(side(0)?, side(1)?)?
+            }
             LLVMFCmp => {
                 builder.compare_floats(instruction.float_predicate(), operand(0)?, operand(1)?)
             }
@@ -177,29 +175,12 @@ impl Simulation<'_> {
                 let index = operand(2).filter(|index| index.as_int().is_some())?;
                 builder.insert_element(operand(0)?, operand(1)?, index)
             }
-            LLVMCall => self.fold_call(instruction)?,
+            LLVMCall if ir.callee(instruction) == Some(Callee::Op(Op::StayInLoop)) => {
+                ir.bool().int(1)
+            }
+            LLVMCall => fold_call(ir, instruction, &|operand| self.constant(operand))?,
             _ => return None,
         })
         .filter(|value| !value.is_undefined())
-    }
-
-    fn fold_call(&self, call: Value) -> Option<Value> {
-        let ir = self.ir;
-        let operand = |index| self.constant(call.operand(index));
-        let predicate = match ir.callee(call)? {
-            Callee::Divide(op) => return ir.divide_by_constant(op, operand(0)?, operand(1)?),
-            Callee::Op(Op::Convert(Conversion::FloatToSigned | Conversion::FloatToUnsigned)) => {
-                let number =
-                    operand(0)?.as_float().filter(|number| (0.0..32768.0).contains(number))?;
-                return Some(call.ty().int(number as i64));
-            }
-            Callee::Op(Op::Math(MathOp::SMin)) => IntPredicate::LLVMIntSLT,
-            Callee::Op(Op::Math(MathOp::SMax)) => IntPredicate::LLVMIntSGT,
-            Callee::Op(Op::Math(MathOp::UMin)) => IntPredicate::LLVMIntULT,
-            Callee::Op(Op::Math(MathOp::UMax)) => IntPredicate::LLVMIntUGT,
-            _ => return None,
-        };
-        let (a, b) = (operand(0)?, operand(1)?);
-        ir.compare_ints(predicate, a, b).as_int().map(|is_first| if is_first != 0 { a } else { b })
     }
 }

@@ -5,9 +5,10 @@ use hlslc_frontend::program::LoopHint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trips::{Body, Iteration, Visit, simulate};
-use crate::address::{pointer_position, root_of};
+use crate::address::{accesses, pointer_position, root_of};
 use crate::blocks::Blocks;
 use crate::emit::{Emitter, space};
+use crate::graph::Loop;
 use crate::llvm::{Block, Opcode, TypeKind, Value};
 
 /// The most iterations of an `[unroll]` loop that states no count.
@@ -23,18 +24,27 @@ const MOST_UNASKED_INSTRUCTIONS: usize = 192;
 /// The old blocks stay, unreachable, for `simplifycfg` to remove.
 pub fn unroll_loops(ir: &Emitter, function: Value) -> bool {
     let blocks = Blocks::of(function);
+    let loops: Vec<_> = blocks.graph.loops().collect();
+    if loops.is_empty() {
+        return false;
+    }
+    let picks = resource_picks(function);
     let mut replaced = FxHashSet::default();
     // Inner loops go first, so that they are folded before they are copied.
-    for found in blocks.graph.loops().collect::<Vec<_>>().into_iter().rev() {
-        if found.nodes.iter().any(|node| replaced.contains(node)) {
+    for found in loops.into_iter().rev() {
+        let nodes = with_resource_exits(&blocks, &found, &picks);
+        if nodes.iter().any(|node| replaced.contains(node)) {
             continue;
         }
-        let list: Vec<_> = found.nodes.iter().map(|&node| blocks.list[node]).collect();
+        let list: Vec<_> = nodes.iter().map(|&node| blocks.list[node]).collect();
         let body = Body { positions: list.iter().copied().zip(0..).collect(), blocks: list };
         let size = body.instructions().count();
         let most = match blocks.loop_hint(ir, found.header) {
             Some((LoopHint::Unroll(count), _)) => {
                 (count.unwrap_or(0) as usize).max(MOST_ITERATIONS).min(MOST_INSTRUCTIONS / size)
+            }
+            None if picks.iter().any(|pick| body.contains(pick.block())) => {
+                MOST_ITERATIONS.min(MOST_INSTRUCTIONS / size)
             }
             None if body.instructions().any(indexes_a_local) => MOST_UNASKED_INSTRUCTIONS / size,
             _ => continue,
@@ -43,7 +53,7 @@ pub fn unroll_loops(ir: &Emitter, function: Value) -> bool {
             blocks.latches(found.header).for_each(|latch| ir.remove_loop_hint(latch));
             keep_results_in_memory(ir, &body);
             unroll(ir, &body, &iterations);
-            replaced.extend(found.nodes);
+            replaced.extend(nodes);
         }
     }
     !replaced.is_empty()
@@ -63,6 +73,47 @@ pub fn report_failures(ir: &Emitter, function: Value, diagnostics: &mut Diagnost
             diagnostics.error(span, message);
         }
     }
+}
+
+/// The loads that pick a resource from a local array. Each needs a constant index in the end.
+fn resource_picks(function: Value) -> Vec<Value> {
+    let locals = function
+        .entry_block()
+        .instructions()
+        .filter(|instruction| instruction.is(Opcode::LLVMAlloca));
+    locals
+        .flat_map(accesses)
+        .filter(|access| access.ty().kind() == TypeKind::Pointer(space::RESOURCE))
+        .collect()
+}
+
+/// A loop's nodes, and those after it that pick a resource by its counter: a block that ends in
+/// `return` or `break` is in the loop in the source, but not in the graph.
+fn with_resource_exits(blocks: &Blocks, found: &Loop, picks: &[Value]) -> Vec<usize> {
+    let mut nodes = found.nodes.clone();
+    let node_of = |value: Value| blocks.nodes.get(&value.block()).copied();
+    let is_counted = |pick: &&Value| {
+        let (mut seen, mut pending) = (FxHashSet::default(), vec![pick.operand(0)]);
+        while let Some(value) = pending.pop() {
+            if value.is_instruction() && seen.insert(value) {
+                if node_of(value).is_some_and(|node| found.nodes.contains(&node)) {
+                    return true;
+                }
+                pending.extend(value.operands().filter(|_| !value.is(Opcode::LLVMPHI)));
+            }
+        }
+        false
+    };
+    let mut pending: Vec<_> =
+        picks.iter().filter(is_counted).filter_map(|&pick| node_of(pick)).collect();
+    while let Some(node) = pending.pop() {
+        if !nodes.contains(&node) {
+            nodes.push(node);
+            pending.extend(blocks.graph.predecessors(node));
+        }
+    }
+    nodes.sort_by_key(|&node| blocks.graph.rank(node));
+    nodes
 }
 
 fn indexes_a_local(instruction: Value) -> bool {
