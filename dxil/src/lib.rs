@@ -66,6 +66,10 @@ pub fn emit(
         needs: Needs::NOTHING,
     };
     let functions: Vec<_> = (0..bodies.len()).map(describe).collect();
+    for import in linkage.imported.values() {
+        let is_called = functions.iter().any(|function| function.usage.calls.contains(&import.id));
+        module.functions[import.id].is_dropped = !is_called;
+    }
     let is_used = |id| functions.iter().any(|function| function.usage.resources.contains_key(&id));
     layout.bind(&is_used, options, diagnostics);
     succeeded(diagnostics)?;

@@ -191,7 +191,7 @@ impl Printer<'_> {
     ) -> std::result::Result<IndexSet<&[Attribute]>, std::fmt::Error> {
         let types = &self.module.types;
         let mut attribute_sets = IndexSet::new();
-        for function in self.module.functions.values() {
+        for (_, function) in self.module.written_functions() {
             let Type::Function { result, parameters } = &types[types.inner(function.pointer)]
             else {
                 continue;
@@ -370,6 +370,9 @@ impl Printer<'_> {
                 let ty = module.types.inner(constant.ty);
                 let element = |&bits| format!("{} {}", self.ty(ty), scalar(ty, bits));
                 write!(f, "[{}]", list(elements.iter().map(element)))
+            }
+            ConstantKind::Aggregate(_) if matches!(module.types[constant.ty], Type::Array(..)) => {
+                write!(f, "[{operands}]")
             }
             ConstantKind::Aggregate(_) => write!(f, "{{ {operands} }}"),
             ConstantKind::Bitcast(_) => {

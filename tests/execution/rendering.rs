@@ -81,3 +81,15 @@ fn a_discarded_lane_becomes_a_helper_in_every_shader_model() {
             .draw(&COVER, 2, &[[4.0; 4], [0.0; 4], [4.0; 4], [0.0; 4]]);
     }
 }
+
+#[test]
+fn clip_planes_cut_away_what_is_behind_them() {
+    Shader::new(
+        "cbuffer Planes : register(b0) { float4 right_half; float4 lower_half; }
+         [clipplanes(right_half, lower_half)]
+         void vertex(inout float4 position : SV_Position, float2 uv : UV) {}
+         float4 pixel() : SV_Target { return 1; }",
+    )
+    .buffer("b0", &[[1.0f32, 0.0, 0.0, 0.0], [0.0, -1.0, 0.0, 0.0]])
+    .draw(&COVER, 2, &[[0.0; 4], [0.0; 4], [0.0; 4], [1.0; 4]]);
+}

@@ -111,6 +111,14 @@ impl Lowerer<'_> {
             let operands: Values = std::iter::once(value).chain(position).collect();
             ir.perform(Callee::Op(Op::StoreOutput { element: slot.element, row }), &operands);
         }
+        for (plane, element) in
+            self.layout.clip_planes.get(&slot.element).cloned().unwrap_or_default()
+        {
+            let plane = self.value(plane);
+            let distance =
+                ir.op(Op::Math(crate::view::MathOp::Dot), plane.ty().part(0), &[value, plane]);
+            ir.perform(Callee::Op(Op::StoreOutput { element, row: 0 }), &[distance]);
+        }
     }
 
     /// Runs `build` for whichever of so many alternatives `selector` numbers.

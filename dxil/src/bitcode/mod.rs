@@ -146,7 +146,7 @@ impl Writer<'_> {
             let fields = [numbers.ty(ty), flags, initializer, linkage, self.alignment(ty), 0];
             self.stream.record(codes::module::GLOBAL, &fields);
         }
-        for function in module.functions.values() {
+        for (_, function) in module.written_functions() {
             let attributes = numbers.attribute_sets.get_index_of(&function.attributes[..]);
             let mut fields = [0; 15];
             fields[0] = numbers.ty(module.types.inner(function.pointer));
@@ -234,7 +234,7 @@ impl Writer<'_> {
     fn symbols(&mut self) {
         let (module, numbers) = (self.module, self.numbers);
         let globals = numbers.globals.items.iter().map(|&id| &module.globals[id].name);
-        let functions = module.functions.values().map(|function| &function.name);
+        let functions = module.written_functions().map(|(_, function)| &function.name);
         for (number, name) in (0..).zip(globals.chain(functions)) {
             self.stream.text_record(codes::symbol::VALUE, &[number], name);
         }

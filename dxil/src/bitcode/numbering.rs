@@ -2,7 +2,9 @@
 
 use indexmap::IndexSet;
 
-use crate::ir::{Attribute, ConstantId, GlobalId, Metadata, MetadataId, Module, TypeId, Value};
+use crate::ir::{
+    Attribute, ConstantId, FunctionId, GlobalId, Metadata, MetadataId, Module, TypeId, Value,
+};
 
 /// Items in the order in which they are written, and each one's place in that order.
 pub struct Table<T> {
@@ -33,6 +35,7 @@ pub struct Numbering<'a> {
     module: &'a Module,
     pub types: Table<TypeId>,
     pub globals: Table<GlobalId>,
+    functions: Table<FunctionId>,
     pub constants: Table<ConstantId>,
     pub metadata: Table<MetadataId>,
     pub metadata_kinds: IndexSet<&'static str>,
@@ -45,6 +48,7 @@ impl<'a> Numbering<'a> {
             module,
             types: Table::new(module.types.len()),
             globals: Table::new(module.globals.len()),
+            functions: Table::new(module.functions.len()),
             constants: Table::new(module.constants.len()),
             metadata: Table::new(module.metadata.len()),
             metadata_kinds: IndexSet::new(),
@@ -55,7 +59,8 @@ impl<'a> Numbering<'a> {
                 this.add_value(Value::Global(id));
             }
         }
-        for function in module.functions.values() {
+        for (id, function) in module.written_functions() {
+            this.functions.push(id.index(), id);
             this.add_type(function.pointer);
             if !function.attributes.is_empty() {
                 this.attribute_sets.insert(&function.attributes);
@@ -131,10 +136,10 @@ impl<'a> Numbering<'a> {
     /// The number of a value that belongs to no function.
     pub fn value(&self, value: Value) -> u64 {
         let globals = self.globals.items.len() as u64;
-        let functions = self.module.functions.len() as u64;
+        let functions = self.functions.items.len() as u64;
         match value {
             Value::Global(id) => self.globals.place(id.index()),
-            Value::Function(id) => globals + id.index() as u64,
+            Value::Function(id) => globals + self.functions.place(id.index()),
             Value::Constant(id) => globals + functions + self.constants.place(id.index()),
             _ => unreachable!("{value:?} is local"),
         }
@@ -142,6 +147,6 @@ impl<'a> Numbering<'a> {
 
     /// The number of each function's first local value.
     pub fn value_count(&self) -> u64 {
-        (self.globals.items.len() + self.module.functions.len() + self.constants.items.len()) as u64
+        (self.globals.items.len() + self.functions.items.len() + self.constants.items.len()) as u64
     }
 }

@@ -5,6 +5,7 @@ mod pipeline_state;
 mod root_signature;
 mod runtime_data;
 mod signature;
+mod tie_order;
 
 use hlslc_frontend::Diagnostics;
 use hlslc_frontend::root_signature::RootSignature;

@@ -28,7 +28,9 @@ pub fn part(Signature(elements): &Signature, entry: &Entry) -> Bytes {
             ));
         }
     }
-    records.sort_by_key(|&(register, name, .., element)| (element.stream, register, name));
+    super::tie_order::sort_by_key(&mut records, |&(register, name, .., element)| {
+        (element.stream, register, name)
+    });
 
     let mut part = Bytes::of_words([count, HEADER_SIZE]);
     for (register, name, index, system, element) in records {

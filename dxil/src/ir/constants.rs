@@ -76,6 +76,17 @@ impl Constants {
         self.scalar(ty, bits)
     }
 
+    /// An array of scalars with these bits. LLVM 3.7 has no packed form for one of halves.
+    pub fn array(&mut self, ty: TypeId, element: TypeId, bits: impl Iterator<Item = u64>) -> Value {
+        let kind = match element {
+            TypeId::F16 => {
+                ConstantKind::Aggregate(bits.map(|bits| self.scalar(element, bits)).collect())
+            }
+            _ => ConstantKind::Data(bits.collect()),
+        };
+        self.intern(ty, kind)
+    }
+
     /// A struct of these fields, or `zeroinitializer` as LLVM would have it.
     pub fn aggregate(&mut self, ty: TypeId, fields: &[Value]) -> Value {
         let all_zero = fields.iter().all(|&field| self.bits(field) == Some(0));

@@ -98,7 +98,11 @@ impl Module {
         attributes: Vec<Attribute>,
     ) -> FunctionId {
         let pointer = self.types.pointer(ty, AddressSpace::Private);
-        self.functions.push(Function { name, pointer, attributes, body: None })
+        self.functions.push(Function { name, pointer, attributes, body: None, is_dropped: false })
+    }
+
+    pub fn written_functions(&self) -> impl Iterator<Item = (FunctionId, &Function)> {
+        self.functions.iter().filter(|(_, function)| !function.is_dropped)
     }
 
     pub fn bodies(&self) -> impl Iterator<Item = &Body> {
@@ -179,6 +183,8 @@ pub struct Function {
     pub pointer: TypeId,
     pub attributes: Vec<Attribute>,
     pub body: Option<Body>,
+    /// An import whose calls have all been optimised away. It is not written.
+    pub is_dropped: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -12,9 +12,11 @@ pub fn mangle(program: &Program, names: &Interner, function: &Function) -> Strin
     let mut mangler = Mangler { program, names, seen_names: Vec::new(), text: "\x01?".into() };
     mangler.qualified_name(&names[function.name]);
     mangler.text += "YA";
-    if !matches!(program.types[function.result], Type::Void | Type::Scalar(_)) {
-        mangler.text += "?A";
-    }
+    mangler.text += match program.types[function.result] {
+        Type::Void | Type::Scalar(_) => "",
+        Type::Array(..) => "$$B",
+        _ => "?A",
+    };
     mangler.ty(function.result);
 
     let mut seen_types = Vec::new();
@@ -26,11 +28,15 @@ pub fn mangle(program: &Program, names: &Interner, function: &Function) -> Strin
             continue;
         }
         let start = mangler.text.len();
-        let is_aggregate = matches!(program.types[ty], Type::Struct(_) | Type::Array(..));
-        if parameter.direction != Direction::In && !is_aggregate {
-            mangler.text += "AIA";
+        match program.types[ty] {
+            _ if parameter.direction == Direction::In => mangler.ty(ty),
+            Type::Struct(_) => mangler.ty(ty),
+            Type::Array(..) => mangler.array(ty, "$$CA"),
+            _ => {
+                mangler.text += "AIA";
+                mangler.ty(ty);
+            }
         }
-        mangler.ty(ty);
         if mangler.text.len() > start + 1 && seen_types.len() < BACK_REFERENCES {
             seen_types.push(key);
         }
@@ -104,18 +110,7 @@ impl Mangler<'_> {
                 let size = [matrix.rows.into(), matrix.columns.into()];
                 self.template("matrix", |m| m.scalar(matrix.scalar), &size);
             }
-            Type::Array(..) => {
-                let mut sizes = Vec::new();
-                let mut element = ty;
-                while let Type::Array(inner, size) = types[element] {
-                    sizes.push(size.unwrap_or(0));
-                    element = inner;
-                }
-                self.text += "Y";
-                self.number(sizes.len() as u32);
-                sizes.into_iter().for_each(|size| self.number(size));
-                self.ty(element);
-            }
+            Type::Array(..) => self.array(ty, ""),
             Type::Struct(id) => {
                 self.text += "U";
                 self.qualified_name(&names[types.structs[id].name]);
@@ -132,6 +127,20 @@ impl Mangler<'_> {
             }
             _ => self.text += "X",
         }
+    }
+
+    fn array(&mut self, ty: TypeId, qualifier: &str) {
+        let mut sizes = Vec::new();
+        let mut element = ty;
+        while let Type::Array(inner, size) = self.program.types[element] {
+            sizes.push(size.unwrap_or(0));
+            element = inner;
+        }
+        self.text += "Y";
+        self.number(sizes.len() as u32);
+        sizes.into_iter().for_each(|size| self.number(size));
+        self.text += qualifier;
+        self.ty(element);
     }
 
     fn scalar(&mut self, scalar: Scalar) {

@@ -48,7 +48,7 @@ impl Lowerer<'_> {
                 view::Storage::GroupShared => constants.undef(array),
                 view::Storage::Constant(bits) => {
                     let bits = bits.iter().skip(part).step_by(array_count).copied();
-                    constants.intern(array, ConstantKind::Data(bits.collect()))
+                    constants.array(array, scalar, bits)
                 }
             };
             let (initializer, constant) = (Some(initializer), !is_shared);

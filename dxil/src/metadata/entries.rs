@@ -73,7 +73,7 @@ fn properties(module: &mut Module, shader: &Shader, entry: &Entry) -> Field {
     if let Some(signature) = entry.layout.root_signature.as_ref().filter(|_| shader.is_library()) {
         let bytes = container::serialize_root_signature(signature);
         let bytes = module.array_field(TypeId::I8, bytes.into_iter().map(u64::from).collect());
-        items.push((property::ROOT_SIGNATURE, bytes));
+        items.push((property::ROOT_SIGNATURE, module.node(&[bytes])));
     }
     tagged(module, &items)
 }

@@ -46,8 +46,9 @@ pub fn make_tables(module: &mut Module, body: &mut Body) {
     for id in candidates {
         let Some(Some(entries)) = arrays.remove(&id) else { continue };
         let pointer = body.instructions[id].ty;
-        let data = ConstantKind::Data(entries.into_iter().map(Option::unwrap_or_default).collect());
-        let initializer = Some(module.constants.intern(module.types.inner(pointer), data));
+        let (ty, bits) =
+            (module.types.inner(pointer), entries.into_iter().map(Option::unwrap_or_default));
+        let initializer = Some(module.constants.array(ty, module.types.inner(ty), bits));
         let name = format!("table.{}", module.globals.len());
         let table = Global { name, pointer, initializer, constant: true, internal: true };
         tables.insert(id, Value::Global(module.globals.push(table)));
@@ -80,9 +81,15 @@ pub fn table_entry(module: &mut Module, address: Value) -> Option<Value> {
         return None;
     };
     let contents = module.constants.get(module.globals[table].initializer?)?;
-    let ConstantKind::Data(entries) = &contents.kind else { return None };
-    let bits = entries.get(module.constants.bits(index)? as usize).copied().unwrap_or(0);
-    Some(module.constants.scalar(module.types.inner(contents.ty), bits))
+    let index = module.constants.bits(index)? as usize;
+    let bits = match &contents.kind {
+        ConstantKind::Data(entries) => entries.get(index).copied(),
+        ConstantKind::Aggregate(entries) => {
+            entries.get(index).and_then(|&entry| module.constants.bits(entry))
+        }
+        _ => return None,
+    };
+    Some(module.constants.scalar(module.types.inner(contents.ty), bits.unwrap_or(0)))
 }
 
 /// The values that the instructions so far in one block have loaded or stored.

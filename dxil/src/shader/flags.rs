@@ -239,7 +239,13 @@ fn of_operation(
     };
     let wide_typed_load = || {
         let id = accessed_resource(body, instruction);
-        let is_wide = |r: &Resource| r.is_writable() && r.texel.is_some_and(|(_, count)| count > 1);
+        let is_wide = |r: &Resource| {
+            // Without annotations, the validator cannot see into a library's arrays.
+            let is_hidden = shader.is_library()
+                && shader.options.shader_model.0 < 6
+                && !r.dimensions.is_empty();
+            r.is_writable() && r.texel.is_some_and(|(_, count)| count > 1) && !is_hidden
+        };
         Flags::TYPED_UAV_LOAD_FORMATS
             .when(shader.resources.iter().any(|r| Some(r.id) == id && is_wide(r)))
     };

@@ -146,7 +146,7 @@ pub fn component_type(scalar: Scalar) -> u32 {
     }
 }
 
-/// The same where a `bool` is a `uint`: in a signature or a texel.
+/// The same where a `bool` is a `uint`: in a system value or a texel.
 fn stored_component_type(scalar: Scalar) -> u32 {
     component_type(if scalar == Scalar::Bool { Scalar::Uint } else { scalar })
 }

@@ -108,8 +108,8 @@ impl Resource<'_> {
             ResourceKind::AccelerationStructure => Scalar::Int,
             _ => self.texel?.0,
         };
-        // Other 64-bit texels are pairs of words.
-        let is_wide = scalar.size() == 8 && !self.usage.atomic_64;
+        // A 64-bit texel is a pair of words.
+        let is_wide = scalar.size() == 8;
         let plain = super::stored_component_type(if is_wide { Scalar::Uint } else { scalar });
         Some(match self.ty.normalization.filter(|_| plain >= F16) {
             Some(sign) => {

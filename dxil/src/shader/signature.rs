@@ -63,7 +63,9 @@ impl<'a> Element<'a> {
 
     pub fn component_type(&self) -> u32 {
         match self.system_value {
-            Some(SystemValue::CullPrimitive) => super::component_type(self.scalar),
+            None | Some(SystemValue::CullPrimitive | SystemValue::Target) => {
+                super::component_type(self.scalar)
+            }
             _ => super::stored_component_type(self.scalar),
         }
     }

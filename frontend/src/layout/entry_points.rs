@@ -3,8 +3,8 @@
 use super::flatten::{Declaration, Flattener};
 use super::vulkan::locations;
 use super::{
-    Boundary, ElementId, EntryLayout, FunctionLayout, Layout, Primitive, Role, Slot, StageVariable,
-    packing, semantics, stage_rules, uniforms,
+    Boundary, ElementId, EntryLayout, FunctionLayout, Interpolation, Layout, Primitive, Role,
+    SignatureElement, Slot, StageVariable, SystemValue, packing, semantics, stage_rules, uniforms,
 };
 use crate::options::Stage;
 use crate::program::{
@@ -59,6 +59,7 @@ pub(super) fn lay_out(
     let patch_constants = function.map(|function| this.function(function, PatchIn, Some(PatchOut)));
     let mut laid_out = EntryLayout { parameters, result, patch_constants, ..this.entry };
 
+    add_clip_distances(layout, entry, &mut laid_out.outputs);
     let payload =
         laid_out.payload.map(|ty| layout.of(&program.types, ty, super::Rules::Structured));
     laid_out.payload_size = payload.map_or(0, |payload| layout.types[payload].size);
@@ -91,6 +92,26 @@ pub(super) fn lay_out(
         }
     }
     laid_out
+}
+
+fn add_clip_distances(layout: &mut Layout, entry: &EntryPoint, outputs: &mut Vec<ElementId>) {
+    let is_position =
+        |&id: &ElementId| layout.elements[id].system_value == Some(SystemValue::Position);
+    let Some(position) = outputs.iter().copied().find(is_position) else { return };
+    for (index, &plane) in (0..).zip(&entry.clip_planes) {
+        let distance = layout.elements.push(SignatureElement {
+            semantic: SystemValue::ClipDistance.name().into(),
+            indices: vec![index],
+            system_value: Some(SystemValue::ClipDistance),
+            columns: 1,
+            annotations: Default::default(),
+            role: Role::ClipOrCull,
+            interpolation: Interpolation::Linear,
+            ..layout.elements[position].clone()
+        });
+        outputs.push(distance);
+        layout.clip_planes.entry(position).or_default().push((plane, distance));
+    }
 }
 
 struct Router<'a> {

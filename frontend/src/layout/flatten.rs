@@ -155,6 +155,11 @@ impl<'a> Flattener<'a> {
             return self.fail(declaration, &problem);
         };
         let (semantic, first_index) = split_semantic(&self.names[semantic]);
+        let semantic = if self.options.backward_compatible {
+            modern_name(semantic, walk.boundary)
+        } else {
+            semantic
+        };
         let used = walk.indices_used.entry(walk.path[..depth].to_vec()).or_default();
         let first_index = first_index.saturating_add(*used);
         *used += u32::from(rows);
@@ -198,4 +203,15 @@ impl<'a> Flattener<'a> {
 fn split_semantic(semantic: &str) -> (&str, u32) {
     let name = semantic.trim_end_matches(|c: char| c.is_ascii_digit());
     (name, semantic[name.len()..].parse().unwrap_or(0))
+}
+
+/// The system value that a Direct3D 9 semantic stands for under `-Gec`; any other name itself.
+fn modern_name(semantic: &str, boundary: Boundary) -> &str {
+    let value = match (boundary, semantic.to_ascii_uppercase().as_str()) {
+        (Boundary::PixelOut, "COLOR") => SystemValue::Target,
+        (Boundary::PixelOut, "DEPTH") => SystemValue::Depth,
+        (Boundary::VertexOut, "POSITION") | (Boundary::PixelIn, "VPOS") => SystemValue::Position,
+        _ => return semantic,
+    };
+    value.name()
 }

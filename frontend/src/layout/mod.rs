@@ -26,7 +26,8 @@ pub use stage_rules::MAX_MESH_PAYLOAD;
 use rustc_hash::FxHashMap;
 
 use crate::program::{
-    Annotations, GlobalId, LocalId, Modifiers, Program, ResourceKind, ResourceType, TypeId, Types,
+    Annotations, ExprId, GlobalId, LocalId, Modifiers, Program, ResourceKind, ResourceType, TypeId,
+    Types,
 };
 use crate::{Arena, Diagnostics, Interner, Options, Span};
 
@@ -38,6 +39,9 @@ pub struct Layout {
     /// Where each uniform variable lives.
     pub uniforms: FxHashMap<UniformVariable, Uniform>,
     pub elements: Arena<SignatureElement>,
+    /// For the position of a shader with `[clipplanes]`: each plane, and the output that gets the
+    /// position's distance from it.
+    pub clip_planes: FxHashMap<ElementId, Vec<(ExprId, ElementId)>>,
     /// One for each of the program's entry points.
     pub entry_points: Vec<EntryLayout>,
     /// The buffers whose counters the program changes, in order of first use. Lowering adds them.

@@ -34,7 +34,13 @@ impl Resource {
     pub fn declared_register(&self) -> (Option<u32>, Option<u32>) {
         let applies = |slot: Option<_>| slot.is_none_or(|(class, _)| class == self.ty.class());
         let register = self.annotations.registers.iter().find(|register| applies(register.slot));
-        register.map_or((None, None), |r| (r.slot.map(|(_, slot)| slot), r.space))
+        // DXC does not check the letter on a resource's own, only register.
+        let only = self
+            .annotations
+            .registers
+            .first()
+            .filter(|_| self.annotations.registers.len() == 1 && !self.is_nested);
+        register.or(only).map_or((None, None), |r| (r.slot.map(|(_, slot)| slot), r.space))
     }
 
     /// The registers that it takes if it starts at `first`.
@@ -82,7 +88,11 @@ pub(super) fn assign(
         if is_deferred && slot.is_none() {
             continue;
         }
-        let space = space.unwrap_or(if slot.is_some() { 0 } else { default_space });
+        let space = space.unwrap_or(if slot.is_some() || resource.name.starts_with('$') {
+            0
+        } else {
+            default_space
+        });
         let rivals = || claims.iter().filter(|claim| (claim.class, claim.space) == (class, space));
         let conflict = |first: u32| {
             let last = *resource.slots_from(first).end();

@@ -144,7 +144,11 @@ impl TypeLayouts {
                         _ => self.of(types, field.ty, rules),
                     };
                     let offset = self.vulkan_offset(&field.annotations);
-                    Declared { name: field.name, ty: field.ty, layout, offset }
+                    let name = match types[field.ty] {
+                        Type::Struct(base) if field.is_base => types.structs[base].name,
+                        _ => field.name,
+                    };
+                    Declared { name, ty: field.ty, layout, offset }
                 });
                 let fields: Vec<_> = fields.collect();
                 self.structure(declaration.name, &fields, rules, Container::Struct)

@@ -55,7 +55,9 @@ impl Checker<'_> {
     fn geometry(&self) -> Outcome {
         let (attributes, streams) = (self.entry.attributes, &self.laid_out.streams);
         let vertices = needs(attributes.max_vertex_count, "[maxvertexcount]")?;
-        needs(self.laid_out.input_primitive, "an input that is 'point', 'line' or 'triangle'")?;
+        if !self.for_direct3d {
+            needs(self.laid_out.input_primitive, "an input that is 'point', 'line' or 'triangle'")?;
+        }
         at_most(attributes.instances.unwrap_or(1), MAX_GEOMETRY_INSTANCES, "instances")?;
         if attributes.instances == Some(0) {
             return Err("needs at least one instance".into());
