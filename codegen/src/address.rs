@@ -2,8 +2,10 @@
 
 use smallvec::SmallVec;
 
+use crate::emit::Emitter;
 use crate::llvm::{Module, Opcode, TypeKind, Value};
 
+#[derive(Clone)]
 pub struct Address {
     /// An `alloca`, a global, or whatever else the pointer was made from.
     pub root: Value,
@@ -45,6 +47,15 @@ impl Address {
             }
         }
         address
+    }
+
+    pub fn build(&self, ir: &Emitter) -> Value {
+        let byte = ir.module.byte();
+        let start = ir.builder.address(byte, self.root, &[ir.int(self.constant)]);
+        let step = |pointer, &(index, stride): &(Value, u32)| {
+            ir.builder.address(byte.array(stride), pointer, &[index])
+        };
+        self.terms.iter().fold(start, step)
     }
 }
 

@@ -86,3 +86,15 @@ fn bit_fields_wrap_and_keep_their_neighbours() {
         Out[0] = bits.low; Out[1] = bits.middle; Out[2] = bits.high; Out[3] = s.a; Out[4] = s.b;";
     Shader::with_body(declarations, body, &[0x1ff, 5], &[0, 255, 3, -3, -1]).dispatch(1);
 }
+
+#[test]
+fn an_index_that_is_one_of_a_few_constants() {
+    let declarations = "void add(inout int to, int n) { to += n; }";
+    let body = "int a[4] = { 1, 2, 3, 4 }; int grid[2][2] = { 0, 0, 0, 0 }; int at = 0;
+        a[In[0] > 0 ? 1 : 2] = 20;
+        [branch] if (In[1] > 0) at = 3; else if (In[0] > 5) at = 2;
+        Out[0] = 9; add(a[at], 100);
+        grid[In[0]][In[1] > 0] = 7; grid[In[1] > 5][In[0] > 5] = 8;
+        for (int i = 0; i < 4; ++i) { Out[1 + i] = a[i]; Out[5 + i] = grid[i / 2][i % 2]; }";
+    Shader::with_body(declarations, body, &[1, 1], &[9, 1, 20, 3, 104, 8, 0, 0, 7]).dispatch(1);
+}

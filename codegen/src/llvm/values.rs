@@ -312,6 +312,11 @@ impl Value {
         Block(unsafe { LLVMGetEntryBasicBlock(self.0) })
     }
 
+    /// A function's `alloca`s.
+    pub fn locals(self) -> impl Iterator<Item = Value> {
+        self.entry_block().instructions().filter(|instruction| instruction.is(Opcode::LLVMAlloca))
+    }
+
     pub fn instructions(self) -> impl Iterator<Item = Value> {
         self.blocks().flat_map(Block::instructions)
     }

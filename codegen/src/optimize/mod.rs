@@ -3,6 +3,7 @@
 //! `instcombine` is left out on purpose. It folds addresses into forms that no longer show which
 //! member they name, and makes phis of pointers; what it would do for vectors, `import` does.
 
+mod choices;
 mod constants;
 mod precise;
 mod split;
@@ -18,7 +19,7 @@ use crate::llvm::Pass::{self, *};
 use crate::llvm::{Opcode, PassRunner, Value};
 
 /// Run on each function before it is inlined, so that every copy is small.
-const SIMPLIFY: &[Pass] = &[Sroa, ForwardParts, EarlyCse, SimplifyCfg];
+const SIMPLIFY: &[Pass] = &[EarlyCse, SimplifyCfg];
 
 /// By now a `[branch]` is no longer pinned, so nothing may be flattened.
 const FINISH: &[Pass] = &[Adce, TidyCfg];
@@ -35,13 +36,16 @@ pub fn optimize(ir: &Emitter, wrappers: &[Value], target: &Target, diagnostics: 
     let is_callee = |function: &Value| function.has_body() && !wrappers.contains(function);
     let callees: Vec<_> = ir.module.functions().filter(is_callee).collect();
     for &callee in &callees {
-        runner.run(callee, if has_precise { &[Sroa] } else { SIMPLIFY });
+        promote(ir, &runner, callee);
+        if !has_precise {
+            runner.run(callee, SIMPLIFY);
+        }
     }
     wrappers.iter().copied().for_each(inline_calls);
     remove_unused(callees);
     statics::localize(ir, wrappers);
     if has_precise {
-        run(&[Sroa, ForwardParts]);
+        wrappers.iter().for_each(|&wrapper| promote(ir, &runner, wrapper));
         precise::restore_fast_math(ir);
     }
     for round in 1.. {
@@ -94,11 +98,21 @@ fn remove_unused(mut functions: Vec<Value>) {
     }
 }
 
+/// Turns variables into values.
+fn promote(ir: &Emitter, runner: &PassRunner, function: Value) {
+    runner.run(function, &[Sroa]);
+    while choices::remove_address_choices(ir, function) {
+        runner.run(function, &[Sroa]);
+    }
+    runner.run(function, &[ForwardParts]);
+}
+
 /// Simplifies until no constant is left to spread and no variable to promote.
 fn settle(ir: &Emitter, runner: &PassRunner, function: Value) {
     let mut stuck = usize::MAX;
     loop {
-        runner.run(function, &[Sroa, ForwardParts, EarlyCse]);
+        promote(ir, runner, function);
+        runner.run(function, &[EarlyCse]);
         while runner.run(function, &[SimplifyCfg]) && runner.run(function, &[InstSimplify]) {}
         let promotable = split::count_promotable(ir, function);
         if promotable == 0 || promotable >= std::mem::replace(&mut stuck, promotable) {

@@ -5,14 +5,12 @@
 
 use crate::address::{Address, accesses, pointer_position};
 use crate::emit::Emitter;
-use crate::llvm::{Opcode, Type, TypeKind, Value};
+use crate::llvm::{Type, TypeKind, Value};
 
 /// Says whether it split any.
 pub fn split_structs(ir: &Emitter, function: Value) -> bool {
-    let is_struct = |&local: &Value| {
-        local.is(Opcode::LLVMAlloca) && matches!(local.stored_type().kind(), TypeKind::Struct(_))
-    };
-    let structs: Vec<_> = function.entry_block().instructions().filter(is_struct).collect();
+    let is_struct = |&local: &Value| matches!(local.stored_type().kind(), TypeKind::Struct(_));
+    let structs: Vec<_> = function.locals().filter(is_struct).collect();
     structs.into_iter().filter(|&local| split(ir, local).is_some()).count() > 0
 }
 
@@ -22,11 +20,7 @@ pub fn count_promotable(ir: &Emitter, function: Value) -> usize {
         pointer_position(access)
             .is_some_and(|at| Address::of(&ir.module, access.operand(at)).terms.is_empty())
     };
-    let locals = function
-        .entry_block()
-        .instructions()
-        .filter(|instruction| instruction.is(Opcode::LLVMAlloca));
-    locals.filter(|&local| accesses(local).into_iter().all(is_fixed)).count()
+    function.locals().filter(|&local| accesses(local).into_iter().all(is_fixed)).count()
 }
 
 /// A field that is not itself a struct.
@@ -51,7 +45,6 @@ fn split(ir: &Emitter, local: Value) -> Option<()> {
     if places.is_empty() {
         return None;
     }
-    let byte = ir.module.byte();
     for (access, position, address, field) in places {
         let field = &mut fields[field];
         let variable = *field.variable.get_or_insert_with(|| {
@@ -59,11 +52,9 @@ fn split(ir: &Emitter, local: Value) -> Option<()> {
             ir.builder.alloca(field.ty)
         });
         ir.builder.move_before(access);
-        let start = ir.builder.address(byte, variable, &[ir.int(address.constant - field.offset)]);
-        let step = |pointer, &(index, stride): &(Value, u32)| {
-            ir.builder.address(byte.array(stride), pointer, &[index])
-        };
-        access.set_operand(position, address.terms.iter().fold(start, step));
+        let moved =
+            Address { root: variable, constant: address.constant - field.offset, ..address };
+        access.set_operand(position, moved.build(ir));
     }
     Some(())
 }

@@ -77,11 +77,8 @@ pub fn report_failures(ir: &Emitter, function: Value, diagnostics: &mut Diagnost
 
 /// The loads that pick a resource from a local array. Each needs a constant index in the end.
 fn resource_picks(function: Value) -> Vec<Value> {
-    let locals = function
-        .entry_block()
-        .instructions()
-        .filter(|instruction| instruction.is(Opcode::LLVMAlloca));
-    locals
+    function
+        .locals()
         .flat_map(accesses)
         .filter(|access| access.ty().kind() == TypeKind::Pointer(space::RESOURCE))
         .collect()
