@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::llvm::{Block, Builder, Linkage, Metadata, Module, Opcode, Type, Value};
-use crate::view::{Op, Scalar};
+use crate::view::{Op, Scalar, StageOp};
 
 /// Pointers are 32 bits, and no vector is padded: a `<3 x float>` takes 12 bytes.
 const DATA_LAYOUT: &CStr =
@@ -134,7 +134,7 @@ impl Emitter {
                 let overload = parameters.last().filter(|_| is_void).unwrap_or(&result);
                 let (name, ty) = (callee.name(*overload), result.function(parameters));
                 let function = self.module.add_function(&name, ty, Linkage::LLVMExternalLinkage);
-                describe_effect(function, callee.effect());
+                describe_effect(function, callee);
                 function
             }
         };
@@ -191,9 +191,14 @@ impl Emitter {
     }
 }
 
-fn describe_effect(function: Value, effect: Effect) {
+fn describe_effect(function: Value, callee: Callee) {
+    let effect = callee.effect();
     function.add_attribute("nounwind", 0);
-    function.add_attribute("willreturn", 0);
+    // LLVM deletes a call that is sure to return if `unreachable` follows, as it does `IgnoreHit`.
+    if !matches!(callee, Callee::Op(Op::Stage(StageOp::IgnoreHit | StageOp::AcceptHitAndEndSearch)))
+    {
+        function.add_attribute("willreturn", 0);
+    }
     if let Some(memory) = effect.memory() {
         function.add_attribute("memory", memory);
     }

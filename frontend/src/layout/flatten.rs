@@ -162,9 +162,14 @@ impl<'a> Flattener<'a> {
         };
         let used = walk.indices_used.entry(walk.path[..depth].to_vec()).or_default();
         let first_index = first_index.saturating_add(*used);
-        *used += u32::from(rows);
-
         let system_value = SystemValue::from_name(semantic);
+        // In Vulkan an element takes one index, however many rows it has.
+        let indices = match for_vulkan && system_value != Some(SystemValue::Target) {
+            true => u8::from(!walk.elements.contains_key(&walk.path)),
+            false => rows,
+        };
+        *used += u32::from(indices);
+
         // In Direct3D each render target is an element of its own.
         if system_value == Some(SystemValue::Target) && !for_vulkan {
             walk.elements.remove(&walk.path);
@@ -194,7 +199,7 @@ impl<'a> Flattener<'a> {
         let table = &mut self.elements[element];
         walk.slots.push(Slot { element, row: table.rows, by_column });
         table.rows += u32::from(rows);
-        table.indices.extend((0..rows).map(|row| first_index.saturating_add(row.into())));
+        table.indices.extend((0..indices).map(|row| first_index.saturating_add(row.into())));
         Some(())
     }
 }

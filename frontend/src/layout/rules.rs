@@ -177,7 +177,7 @@ impl TypeLayouts {
         let placed_ends = fields.iter().filter_map(|field| Some(end_of(field, field.offset?)));
         let mut size = placed_ends.max().unwrap_or(0);
         let is_direct3d_buffer = container == Container::Buffer && !self.for_vulkan;
-        let mut end = if is_direct3d_buffer { size } else { 0 };
+        let mut end = if container == Container::Buffer { size } else { 0 };
         let mut alignment = rules.aggregate_alignment();
         let mut row_is_min_precision = false;
         let mut members = Vec::with_capacity(fields.len());
@@ -199,7 +199,7 @@ impl TypeLayouts {
                     rules.place(end, layout)
                 }
             };
-            if field.offset.is_none() || !is_direct3d_buffer {
+            if field.offset.is_none() || container == Container::Struct {
                 end = end_of(field, offset);
             }
             size = size.max(end);

@@ -88,7 +88,7 @@ pub struct Slot {
 pub struct SignatureElement {
     /// As written, without its trailing number.
     pub semantic: String,
-    /// The semantic index of each row.
+    /// The semantic index of each row, or in Vulkan of the whole.
     pub indices: Vec<u32>,
     pub system_value: Option<SystemValue>,
     pub span: Span,

@@ -174,8 +174,7 @@ impl<'a> Collector<'a> {
         self.resources(variable.ty, name.clone(), &[], &mut walk);
         let mut total = walk.found.iter().map(|&id| self.layout.resources[id].count());
         let is_small = total.all(|count| count.is_some_and(|count| count <= MAX_PARTS));
-        if !self.layout.types.for_vulkan && is_small && has_struct_array(self.program, variable.ty)
-        {
+        if is_small && has_struct_array(self.program, variable.ty) {
             (walk.annotations, walk.splitting) = (variable.annotations.clone(), Some(0));
             self.resources(variable.ty, name, &[], &mut walk);
         }
@@ -192,7 +191,11 @@ impl<'a> Collector<'a> {
                 let first = walk.splitting;
                 for index in 0..size {
                     walk.splitting = first;
-                    self.resources(element, format!("{name}.{index}"), dimensions, walk);
+                    let part = match self.layout.types.for_vulkan {
+                        true => format!("{name}[{index}]"),
+                        false => format!("{name}.{index}"),
+                    };
+                    self.resources(element, part, dimensions, walk);
                 }
             }
             Type::Array(element, size) => {
@@ -248,7 +251,11 @@ impl<'a> Collector<'a> {
                 .or(member.annotations.pack_offset.map(|(offset, _)| offset)),
         };
         let members: Vec<_> = block.members.iter().map(declare).collect();
-        let contents = types.structure(name, &members, rules, Container::Buffer);
+        // In Vulkan, members simply follow one another unless Direct3D's offsets are in use.
+        let is_packed = block.members.iter().any(|it| it.annotations.pack_offset.is_some());
+        let container =
+            if is_packed || !types.for_vulkan { Container::Buffer } else { Container::Struct };
+        let contents = types.structure(name, &members, rules, container);
         let contents = types.layouts.push(contents);
         self.layout.resources[block.resource].contents = Some(contents);
         self.check_offsets(&block.members, &members);

@@ -133,14 +133,11 @@ impl Preprocessor<'_> {
     /// What a macro expands to, with the quotes taken off its strings.
     fn macro_text(&mut self, name: &str) -> Option<(String, Span)> {
         let symbol = self.names.intern(name);
-        let Some(definition) = self.macros.get(symbol) else {
-            if !self.abandoned {
-                let message = format!("the root signature macro '{name}' is not defined");
-                self.diagnostics.error(self.includes.end, message);
-            }
+        let Some(span) = self.macros.get(symbol).map(|definition| definition.name.span) else {
+            let message = format!("there is no root signature, since '{name}' is not defined");
+            self.diagnostics.warning("hlslc-root-signature", Span::NONE, message);
             return None;
         };
-        let span = definition.name.span;
         let mut text = String::new();
         for token in self.expand_all(&[Token::new(TokenKind::Identifier, symbol, span)]) {
             let spelling = token.spelling(self.names);

@@ -93,7 +93,7 @@ pub enum InlineAction {
 pub enum InlineOperand {
     Value(TypeId),
     /// `vk::ext_reference`.
-    Pointer,
+    Pointer(TypeId),
     /// `vk::ext_literal`.
     Literal(u32),
     /// `vk::ext_literal` on a `vk::SpirvType`: the id of that type. It takes no argument either.

@@ -1,8 +1,9 @@
 //! An entry point's declaration and execution modes.
 
 use hlslc_frontend::layout::SystemValue;
-use hlslc_frontend::options::Stage;
+use hlslc_frontend::options::{Denormals, Stage};
 use hlslc_frontend::program::Access;
+use rspirv::dr::Operand;
 use spirv::{Capability, ExecutionMode, ExecutionModel, Op, Word};
 
 use super::Writer;
@@ -24,10 +25,12 @@ impl Writer<'_, '_> {
             if let Some(mode) =
                 self.m.known(ExecutionMode::from_u32(number), "execution mode", number)
             {
-                self.stated_mode(mode);
+                self.stated_mode(mode, &[]);
             }
         }
-        if input.vulkan.maximal_reconvergence || self.entry.waves_include_helpers {
+        self.float_modes();
+        let includes_helpers = self.entry.waves_include_helpers && self.entry.stage == Stage::Pixel;
+        if input.vulkan.maximal_reconvergence || includes_helpers {
             self.m.extension("SPV_KHR_maximal_reconvergence");
             self.mode(ExecutionMode::MaximallyReconvergesKHR, &[]);
         }
@@ -47,22 +50,22 @@ impl Writer<'_, '_> {
         self.declare_signatures();
     }
 
-    /// A mode that an attribute names, with what it needs.
-    fn stated_mode(&mut self, mode: ExecutionMode) {
-        use ExecutionMode::*;
-        match mode {
-            PostDepthCoverage => self.m.require(Capability::SampleMaskPostDepthCoverage),
-            MaximallyReconvergesKHR => self.m.extension("SPV_KHR_maximal_reconvergence"),
-            EarlyAndLateFragmentTestsAMD => {
-                self.m.extension("SPV_AMD_shader_early_and_late_fragment_tests")
-            }
-            _ if (StencilRefUnchangedFrontAMD..=StencilRefLessBackAMD).contains(&mode) => {
-                self.m.require(Capability::StencilExportEXT);
-                self.m.extension("SPV_AMD_shader_early_and_late_fragment_tests");
-            }
-            _ => {}
+    /// A mode that the source or the options name, with what it needs.
+    fn stated_mode(&mut self, mode: ExecutionMode, operands: &[Word]) {
+        self.m.meet_operand(&Operand::ExecutionMode(mode));
+        self.mode(mode, operands);
+    }
+
+    fn float_modes(&mut self) {
+        let options = self.m.input.options;
+        if options.strict_ieee {
+            self.stated_mode(ExecutionMode::SignedZeroInfNanPreserve, &[32]);
         }
-        self.mode(mode, &[]);
+        match options.denormals {
+            Denormals::Any => {}
+            Denormals::Preserve => self.stated_mode(ExecutionMode::DenormPreserve, &[32]),
+            Denormals::FlushToZero => self.stated_mode(ExecutionMode::DenormFlushToZero, &[32]),
+        }
     }
 
     pub(super) fn is_ray_stage(&self) -> bool {

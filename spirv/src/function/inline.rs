@@ -3,6 +3,7 @@
 use hlslc_codegen::view::Value;
 use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{InlineAction, InlineId, InlineOperand, Type, TypeId};
+use rspirv::dr::Operand;
 use spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass, Word};
 
 use super::Writer;
@@ -21,6 +22,7 @@ impl Writer<'_, '_> {
             }
             InlineAction::ExecutionMode { mode, ref operands, are_ids } => {
                 let mode = self.m.known(ExecutionMode::from_u32(mode), "execution mode", mode)?;
+                self.m.meet_operand(&Operand::ExecutionMode(mode));
                 let operand = |&word: &u32| if are_ids { self.m.out.uint(word) } else { word };
                 let operands = operands.iter().map(operand).collect();
                 let op = if are_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
@@ -46,7 +48,7 @@ impl Writer<'_, '_> {
                     continue;
                 }
                 InlineOperand::Value(ty) => self.m.numeric_type(ty),
-                InlineOperand::Pointer => None,
+                InlineOperand::Pointer(_) => None,
             };
             let Some(&argument) = arguments.split_off_first() else { break };
             words.push(match ty {
@@ -71,7 +73,7 @@ impl Writer<'_, '_> {
                 let set = self.m.out.import(set);
                 self.raw_op(Op::ExtInst, type_id, &concat(&[set, opcode], operands))
             }
-            None => match self.m.known(Op::from_u32(opcode), "opcode", opcode) {
+            None => match self.m.opcode(opcode) {
                 None => 0,
                 Some(op) if ty.is_none() => {
                     self.effect(op, operands);

@@ -228,20 +228,28 @@ impl Writer<'_, '_> {
 
     /// The variable behind a handle, and the index of the descriptor if it is an array.
     pub(super) fn descriptor(&mut self, handle: Handle, view: View) -> (Descriptors, Option<Word>) {
-        let resource = &self.m.input.layout.resources[handle.resource];
-        let mut index = handle.index.filter(|_| !resource.dimensions.is_empty());
-        let mut element = None;
-        if resource.is_flattened(self.m.input.vulkan) {
-            let constant = index.take().and_then(|index| self.function.constant(index));
-            if constant.is_none() {
-                let name = &resource.name;
-                self.m.error(format!(
-                    "each element of '{name}' has its own binding, so its index must be constant"
-                ));
+        let (resources, vulkan) = (&self.m.input.layout.resources, self.m.input.vulkan);
+        let (mut id, whole) = (handle.resource, &resources[handle.resource]);
+        if !whole.parts.is_empty() || whole.is_flattened(vulkan) {
+            let constant = handle.index.and_then(|index| self.function.constant(index));
+            let Some(mut index) =
+                constant.map(|bits| bits[0] as u32).filter(|&it| Some(it) < whole.count())
+            else {
+                let name = &whole.name;
+                self.m.error(format!("each element of '{name}' has its own binding, so its index must be a constant within its bounds"));
+                return (self.m.descriptors(id, view, Some(0)), None);
+            };
+            if let Some(each) = whole.parts.first().and_then(|&part| resources[part].count()) {
+                (id, index) = (whole.parts[(index / each) as usize], index % each);
             }
-            element = Some(constant.map_or(0, |bits| bits[0] as u32));
+            let is_flattened = resources[id].is_flattened(vulkan);
+            let descriptors = self.m.descriptors(id, view, is_flattened.then_some(index));
+            self.mention(descriptors.id, descriptors.class);
+            let is_array = !is_flattened && !resources[id].dimensions.is_empty();
+            return (descriptors, is_array.then(|| self.m.out.uint(index)));
         }
-        let descriptors = self.m.descriptors(handle.resource, view, element);
+        let index = handle.index.filter(|_| !whole.dimensions.is_empty());
+        let descriptors = self.m.descriptors(id, view, None);
         self.mention(descriptors.id, descriptors.class);
         if handle.non_uniform && index.is_some() {
             self.m.require(Capability::ShaderNonUniform);

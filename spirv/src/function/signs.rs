@@ -7,7 +7,7 @@
 
 use hlslc_codegen::view::{BinaryOp, Function, Handle, Kind, Op, Place, Type, Value, WaveOp};
 use hlslc_frontend::layout::Shape;
-use hlslc_frontend::program::{EnumId, InlineAction};
+use hlslc_frontend::program::{EnumId, InlineAction, InlineOperand, Program};
 use rustc_hash::FxHashMap;
 
 use crate::module::{Input, Ty};
@@ -27,7 +27,8 @@ pub(super) fn choose(function: &Function, input: Input) -> Vec<Flavour> {
     let is_int = |value: Value| Ty::of(function[value].ty).is_int();
     let is_variable =
         |value: Value| !matches!(function[value].kind, Kind::Constant(_) | Kind::Undefined);
-    let (mut wishes, mut opaque_values) = (Vec::new(), Vec::new());
+    // Inline SPIR-V demands that a variable it points to has its declared type.
+    let (mut wishes, mut demands, mut opaque_values) = (Vec::new(), Vec::new(), Vec::new());
     for (value, instruction) in function.instructions() {
         let mut join = |other: Value| {
             if is_int(value) && is_variable(other) {
@@ -48,12 +49,29 @@ pub(super) fn choose(function: &Function, input: Input) -> Vec<Flavour> {
                     wishes.extend([value, operands[0], operands[1]].map(|it| (it, false)));
                 }
                 Op::Inline(id) => {
-                    let program = input.program;
-                    if let InlineAction::Instruction { result, .. } =
-                        program.vulkan.inlines[id].action
-                    {
-                        let opaque = program.vulkan.opaque_type(&program.types, result);
-                        opaque_values.extend(opaque.map(|(id, _)| (value, id)));
+                    let Program { types, vulkan, .. } = input.program;
+                    let InlineAction::Instruction { result, operands: declared, .. } =
+                        &vulkan.inlines[id].action
+                    else {
+                        continue;
+                    };
+                    opaque_values
+                        .extend(vulkan.opaque_type(types, *result).map(|(id, _)| (value, id)));
+                    let pointees = declared.iter().filter_map(|operand| match *operand {
+                        InlineOperand::Pointer(ty) => types.scalar(ty),
+                        _ => None,
+                    });
+                    let places = operands.iter().filter_map(|&it| match &function[it].kind {
+                        Kind::Address(place, _) => Some(place),
+                        _ => None,
+                    });
+                    for (pointee, place) in pointees.zip(places) {
+                        if let Place::Variable { variable, .. } = **place {
+                            demands.push((
+                                function.values.len() + variable.index(),
+                                pointee.is_signed_int(),
+                            ));
+                        }
                     }
                 }
                 Op::LoadInput { element, .. } | Op::StoreOutput { element, .. } => {
@@ -80,6 +98,9 @@ pub(super) fn choose(function: &Function, input: Input) -> Vec<Flavour> {
     let mut votes = vec![0; count];
     for (value, signed) in wishes {
         votes[groups.root(value.index())] += if signed { 1 } else { -1 };
+    }
+    for (variable, signed) in demands {
+        votes[groups.root(variable)] = signed.into();
     }
     let opaque: FxHashMap<_, _> =
         opaque_values.iter().map(|(value, id)| (groups.root(value.index()), *id)).collect();

@@ -185,6 +185,7 @@ impl<'a> Writer<'_, 'a> {
         if per_vertex {
             self.m.require(Capability::FragmentBarycentricKHR);
             self.m.out.flag(variable, Decoration::PerVertexKHR);
+            self.m.out.flag(variable, Decoration::Flat);
         }
         StageVariable {
             id: variable,
@@ -312,6 +313,10 @@ impl<'a> Writer<'_, 'a> {
             return self.unsupported("evaluating a system value", ty);
         }
         let (function, operand) = match (how, operand) {
+            (Evaluation::AtVertex, _) if !variable.is_arrayed => {
+                self.m.error("'GetAttributeAtVertex' needs an input that is 'nointerpolation'");
+                return self.m.undefined(ty);
+            }
             (Evaluation::AtVertex, _) => {
                 return self.load_input(id, row, operands.first().copied(), ty);
             }

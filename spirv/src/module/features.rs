@@ -22,7 +22,6 @@ fn origin(capability: Capability) -> Option<(&'static str, u8)> {
         MultiView => ("SPV_KHR_multiview", 3),
         DeviceGroup => ("SPV_KHR_device_group", 3),
         RuntimeDescriptorArray | ShaderNonUniform => ("SPV_EXT_descriptor_indexing", 5),
-        VulkanMemoryModel => ("SPV_KHR_vulkan_memory_model", 5),
         PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", 5),
         DemoteToHelperInvocation => (DEMOTE, 6),
         ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", NEVER),
@@ -34,7 +33,6 @@ fn origin(capability: Capability) -> Option<(&'static str, u8)> {
         FragmentShaderPixelInterlockEXT
         | FragmentShaderSampleInterlockEXT
         | FragmentShaderShadingRateInterlockEXT => ("SPV_EXT_fragment_shader_interlock", NEVER),
-        SampleMaskPostDepthCoverage => ("SPV_KHR_post_depth_coverage", NEVER),
         Int64ImageEXT => ("SPV_EXT_shader_image_int64", NEVER),
         ShaderClockKHR => ("SPV_KHR_shader_clock", NEVER),
         GroupNonUniformPartitionedEXT => ("SPV_NV_shader_subgroup_partitioned", NEVER),

@@ -67,9 +67,16 @@ impl Module<'_> {
 
         let types = &self.input.program.types;
         let (scalar, count) = resource.ty.element.map_or((Scalar::Float, 4), |it| texel(types, it));
-        let component = self.component_type(scalar);
+        let component = component_type(scalar);
+        match component.scalar() {
+            Stored::F64 => self.unsupported("a texture or typed buffer of doubles"),
+            Stored::I64 => self.require(Capability::Int64ImageEXT),
+            _ => {}
+        }
         let format = match resource.annotations.vk(|vk| vk.image_format) {
-            Some((name, _)) => self.stated_format(&self.input.names[name], component),
+            Some((name, _)) => {
+                named_format(&self.input.names[name]).unwrap_or(ImageFormat::Unknown)
+            }
             None if self.input.vulkan.unknown_image_format => ImageFormat::Unknown,
             None if writable || dimension == Dim::DimBuffer => implied_format(scalar, count),
             None => ImageFormat::Unknown,
@@ -87,31 +94,31 @@ impl Module<'_> {
         Image { type_id, component, dimension, format, multisampled, is_storage, is_combined }
     }
 
-    /// Vulkan's texels have components of 32 bits, or integers of 64.
-    fn component_type(&mut self, scalar: Scalar) -> Ty {
-        let stored = Ty::stored(scalar);
-        match stored.scalar() {
-            Stored::F64 => self.unsupported("a texture or typed buffer of doubles"),
-            Stored::I64 => self.require(Capability::Int64ImageEXT),
-            Stored::F16 => return Ty::FLOAT,
-            Stored::I16 => return Ty::UINT.with_sign(stored.signed),
-            _ => {}
-        }
-        stored
-    }
-
-    fn stated_format(&mut self, name: &str, component: Ty) -> ImageFormat {
-        let Some(format) = named_format(name) else {
-            self.error(format!("unknown image format '{name}'"));
-            return ImageFormat::Unknown;
-        };
+    /// Checks `[[vk::image_format]]`, whether or not the resource is used.
+    pub(super) fn check_stated_format(&mut self, resource: &Resource) {
+        let Some((name, _)) = resource.annotations.vk(|vk| vk.image_format) else { return };
+        let (name, types) = (&self.input.names[name], &self.input.program.types);
         let width = if name.starts_with("r64") { Stored::I64 } else { Stored::I32 };
         let integer = Ty::new(width, 1).with_sign(!name.ends_with("ui"));
         let needed = if name.ends_with('i') { integer } else { Ty::FLOAT };
-        if format != ImageFormat::Unknown && component != needed {
-            self.error(format!("the image format '{name}' does not suit this resource's texels"));
+        let declared = resource.ty.element.map(|it| component_type(texel(types, it).0));
+        self.span = resource.span;
+        match named_format(name) {
+            None => self.error(format!("unknown image format '{name}'")),
+            Some(format) if format == ImageFormat::Unknown || declared == Some(needed) => {}
+            Some(_) => self
+                .error(format!("the image format '{name}' does not suit this resource's texels")),
         }
-        format
+    }
+}
+
+/// Vulkan's texels have components of 32 bits, or integers of 64.
+fn component_type(scalar: Scalar) -> Ty {
+    let stored = Ty::stored(scalar);
+    match stored.scalar() {
+        Stored::F16 => Ty::FLOAT,
+        Stored::I16 => Ty::UINT.with_sign(stored.signed),
+        _ => stored,
     }
 }
 

@@ -5,6 +5,7 @@ use hlslc_frontend::layout::{Origin, Resource};
 use hlslc_frontend::program::{
     Annotations, EnumId, Needs, Object, ResourceKind, Scalar, Type, TypeId, TypeOperand,
 };
+use rspirv::dr::Operand;
 use spirv::{Capability, Op, Word};
 
 use super::{Module, Ty};
@@ -17,9 +18,40 @@ impl Module<'_> {
         for &number in &needs.capabilities {
             if let Some(capability) = self.known(Capability::from_u32(number), "capability", number)
             {
-                self.require(capability);
+                self.require_stated(capability);
             }
         }
+    }
+
+    /// An opcode that the source names, with a capability that enables it.
+    pub fn opcode(&mut self, number: u32) -> Option<Op> {
+        let op = self.known(Op::from_u32(number), "opcode", number)?;
+        self.require_any(rspirv::grammar::INSTRUCTION_TABLE.get(op).capabilities);
+        Some(op)
+    }
+
+    /// Declares what SPIR-V's grammar says that an operand needs.
+    pub fn meet_operand(&mut self, operand: &Operand) {
+        self.require_any(&operand.required_capabilities());
+        self.out.extensions.extend(operand.required_extensions().first().map(|&name| name.into()));
+    }
+
+    fn require_any(&mut self, choices: &[Capability]) {
+        // `Shader` implies `Matrix`, and Vulkan has no `Kernel`.
+        let is_present =
+            |it: &Capability| *it == Capability::Matrix || self.out.capabilities.contains(it);
+        let first = choices.iter().find(|&&it| it != Capability::Kernel);
+        if let Some(&first) = first.filter(|_| !choices.iter().any(is_present)) {
+            self.require_stated(first);
+        }
+    }
+
+    fn require_stated(&mut self, capability: Capability) {
+        let extensions = Operand::Capability(capability).required_extensions();
+        if !extensions.iter().any(|&name| self.out.extensions.contains(name)) {
+            self.out.extensions.extend(extensions.last().map(|&name| name.into()));
+        }
+        self.out.capabilities.insert(capability);
     }
 
     pub fn known<T>(&mut self, found: Option<T>, kind: &str, number: u32) -> Option<T> {
@@ -113,8 +145,7 @@ impl Module<'_> {
             TypeOperand::Literal(word) => word,
         };
         let operands: Words = opaque.operands.iter().map(operand).collect();
-        let opcode = opaque.opcode;
-        let op = self.known(Op::from_u32(opcode), "opcode", opcode).unwrap_or(Op::TypeVoid);
+        let op = self.opcode(opaque.opcode).unwrap_or(Op::TypeVoid);
         self.out.ty(op, &operands)
     }
 }

@@ -60,7 +60,10 @@ impl<'a> Module<'a> {
         };
         module.require(Capability::Shader);
         if input.vulkan.vulkan_memory_model {
-            module.require(Capability::VulkanMemoryModel);
+            module.out.capabilities.insert(Capability::VulkanMemoryModel);
+            if module.version() < 5 {
+                module.out.extensions.insert("SPV_KHR_vulkan_memory_model".into());
+            }
         }
         module.meet(&input.program.vulkan.needs);
         module

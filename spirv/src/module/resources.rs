@@ -137,17 +137,12 @@ impl Module<'_> {
                 }
                 self.out.ty(Op::TypeAccelerationStructureKHR, &[])
             }
-            kind => {
-                if matches!(kind, FeedbackTexture { .. }) {
-                    self.unsupported("a feedback texture");
+            _ => match *image.insert(self.image(resource)) {
+                Image { is_combined: true, type_id, .. } => {
+                    self.out.ty(Op::TypeSampledImage, &[type_id])
                 }
-                match *image.insert(self.image(resource)) {
-                    Image { is_combined: true, type_id, .. } => {
-                        self.out.ty(Op::TypeSampledImage, &[type_id])
-                    }
-                    Image { type_id, .. } => type_id,
-                }
-            }
+                Image { type_id, .. } => type_id,
+            },
         };
         let non_uniform = match resource.ty.kind {
             AccelerationStructure => None,
@@ -204,6 +199,7 @@ impl Module<'_> {
     pub(super) fn finish_resources(&mut self) {
         let input = self.input;
         for (id, resource) in input.layout.resources.iter() {
+            self.check_stated_format(resource);
             if input.vulkan.preserve_bindings && resource.binding.is_some() {
                 self.descriptors(
                     id,

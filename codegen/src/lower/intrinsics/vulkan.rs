@@ -42,7 +42,7 @@ impl Lowerer<'_> {
             .iter()
             .filter(|it| !matches!(it, InlineOperand::Literal(_) | InlineOperand::Type(_)));
         let operand = |&argument: &ExprId| match declared.next() {
-            Some(InlineOperand::Pointer) => self.inline_pointer(argument),
+            Some(InlineOperand::Pointer(_)) => self.inline_pointer(argument),
             _ => self.inline_value(argument),
         };
         let operands: Values = arguments.iter().map(operand).collect();

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::layout::{Binding, Layout, Origin, Resource, ResourceId, Shape};
+use crate::layout::{Binding, Layout, Origin, Resource, ResourceId};
 use crate::options::{DescriptorSlot, VulkanOptions};
 use crate::program::{RegisterClass, ResourceKind};
 use crate::{Diagnostic, Diagnostics, Options};
@@ -18,13 +18,16 @@ struct Descriptor {
 
 pub(in crate::layout) fn assign(
     layout: &mut Layout,
+    used: &dyn Fn(ResourceId) -> bool,
     options: &Options,
     vulkan: &VulkanOptions,
     diagnostics: &mut Diagnostics,
 ) {
-    check_attributes(layout, diagnostics);
+    check_attributes(layout, used, diagnostics);
     let default_set = options.auto_binding_space.unwrap_or(0);
-    let mut binder = Binder { options: vulkan, default_set, taken: Vec::new() };
+    let has_structs = layout.resources.values().any(|resource| resource.name.contains('.'));
+    let arrays_are_wide = has_structs || vulkan.flatten_resource_arrays;
+    let mut binder = Binder { options: vulkan, default_set, arrays_are_wide, taken: Vec::new() };
     let heap_slots =
         [vulkan.resource_heap_slot, vulkan.sampler_heap_slot, vulkan.counter_heap_slot];
     for slot in heap_slots.into_iter().flatten() {
@@ -34,21 +37,26 @@ pub(in crate::layout) fn assign(
         .into_iter()
         .partition(|descriptor| layout.resources[descriptor.owner].origin == Origin::Heap);
 
+    // The resources in one struct variable take consecutive bindings.
+    let in_one_variable = |a: &Descriptor, b: &Descriptor| {
+        let (first, second) = (&layout.resources[a.owner], &layout.resources[b.owner]);
+        first.is_nested && first.span == second.span && !a.is_counter && !b.is_counter
+    };
+    let variables: Vec<_> = declared.chunk_by(in_one_variable).collect();
     let mut automatic = Vec::new();
-    for descriptor in declared {
-        let resource = &layout.resources[descriptor.owner];
-        match binder.stated(resource, descriptor.is_counter) {
-            Ok(Some(binding)) => {
-                binder.take(binding, binder.width(resource));
-                descriptor.bind(layout, binding);
-            }
-            Ok(None) => automatic.push(descriptor),
+    for variable in variables {
+        let resource = &layout.resources[variable[0].owner];
+        match binder.stated(resource, variable[0].is_counter) {
+            Ok(Some(first)) => binder.bind_from(first, variable, layout),
+            Ok(None) => automatic.push(variable),
             Err(message) => diagnostics.error(resource.span, message),
         }
     }
-    for descriptor in automatic {
-        let binding = binder.choose(&layout.resources[descriptor.owner]);
-        descriptor.bind(layout, binding);
+    for variable in automatic {
+        let width = variable.iter().map(|it| binder.width(&layout.resources[it.owner]));
+        let first =
+            binder.choose(&layout.resources[variable[0].owner], width.fold(0, u32::saturating_add));
+        binder.bind_from(first, variable, layout);
     }
     // All that is read from one heap shares a binding.
     for (heap, slot) in heap_slots.into_iter().enumerate() {
@@ -88,10 +96,9 @@ fn descriptors(layout: &Layout) -> Vec<Descriptor> {
     };
     let mut descriptors = Vec::new();
     for (owner, resource) in layout.resources.iter() {
-        let contents = resource.contents.map(|contents| &layout.types[contents].shape);
-        let is_empty =
-            matches!(contents, Some(Shape::Struct { members, .. }) if members.is_empty());
+        let is_empty = resource.contents.is_some_and(|it| layout.types[it].size == 0);
         if resource.annotations.vk(|vk| vk.push_constant || vk.shader_record)
+            || !resource.parts.is_empty()
             || (is_empty && resource.origin == Origin::Block)
         {
             continue;
@@ -100,6 +107,10 @@ fn descriptors(layout: &Layout) -> Vec<Descriptor> {
         descriptors.extend(always_counts(owner).then_some(Descriptor { owner, is_counter: true }));
     }
     let counted = layout.counted.iter().filter(|&&owner| !always_counts(owner));
+    let counted = counted.flat_map(|owner| match &layout.resources[*owner].parts[..] {
+        [] => std::slice::from_ref(owner),
+        parts => parts,
+    });
     descriptors.extend(counted.map(|&owner| Descriptor { owner, is_counter: true }));
     descriptors
 }
@@ -107,17 +118,29 @@ fn descriptors(layout: &Layout) -> Vec<Descriptor> {
 struct Binder<'a> {
     options: &'a VulkanOptions,
     default_set: u32,
+    /// Whether an array reserves a binding for each element, as all do in DXC once it has anything
+    /// to flatten.
+    arrays_are_wide: bool,
     /// A set, and bindings in it.
     taken: Vec<(u32, Range<u32>)>,
 }
 
 impl Binder<'_> {
     fn width(&self, resource: &Resource) -> u32 {
-        resource.count().filter(|_| resource.is_flattened(self.options)).unwrap_or(1)
+        resource.count().filter(|_| self.arrays_are_wide).unwrap_or(1)
     }
 
     fn take(&mut self, first: Binding, width: u32) {
         self.taken.push((first.space, first.slot..first.slot.saturating_add(width)));
+    }
+
+    fn bind_from(&mut self, mut next: Binding, variable: &[Descriptor], layout: &mut Layout) {
+        for descriptor in variable {
+            let width = self.width(&layout.resources[descriptor.owner]);
+            descriptor.bind(layout, next);
+            self.take(next, width);
+            next.slot = next.slot.saturating_add(width);
+        }
     }
 
     fn set(&self, resource: &Resource) -> u32 {
@@ -170,11 +193,11 @@ impl Binder<'_> {
         found.map(|mapping| mapping.slot.into()).ok_or_else(missing)
     }
 
-    fn choose(&mut self, resource: &Resource) -> Binding {
+    fn choose(&mut self, resource: &Resource, width: u32) -> Binding {
         let set = self.set(resource);
         let shift = self.shift(resource.ty.class().letter(), set);
         let lowest = if self.options.auto_shift_bindings { shift } else { 0 };
-        self.next_free(set, lowest, self.width(resource))
+        self.next_free(set, lowest, width)
     }
 
     fn next_free(&mut self, space: u32, lowest: u32, width: u32) -> Binding {
@@ -199,17 +222,23 @@ fn register(resource: &Resource) -> (Option<(char, u32)>, Option<u32>) {
     })
 }
 
-fn check_attributes(layout: &Layout, diagnostics: &mut Diagnostics) {
+fn check_attributes(
+    layout: &Layout,
+    used: &dyn Fn(ResourceId) -> bool,
+    diagnostics: &mut Diagnostics,
+) {
     let mut push_constant: Option<&Resource> = None;
-    for resource in layout.resources.values() {
+    for (id, resource) in layout.resources.iter() {
         let (name, annotations) = (&resource.name, &resource.annotations);
-        let is_subpass = matches!(resource.ty.kind, ResourceKind::SubpassInput { .. });
+        let is_subpass = used(id) && matches!(resource.ty.kind, ResourceKind::SubpassInput { .. });
         let problem = if is_subpass && annotations.vk(|vk| vk.input_attachment_index).is_none() {
             "is a subpass input, so it needs [[vk::input_attachment_index]]"
         } else if annotations
             .vk(|vk| (vk.push_constant || vk.shader_record) && vk.binding.is_some())
         {
             "is not in a descriptor set, so it cannot have [[vk::binding]]"
+        } else if matches!(resource.ty.kind, ResourceKind::FeedbackTexture { .. }) {
+            "is a feedback texture, which SPIR-V does not have"
         } else if resource.dimensions.iter().skip(1).any(Option::is_none) {
             "may be unbounded only in its first dimension"
         } else {

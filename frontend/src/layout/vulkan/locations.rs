@@ -2,7 +2,7 @@
 
 use crate::layout::{Boundary, ElementId, SignatureElement, SignatureRegister, SystemValue};
 use crate::options::VulkanOptions;
-use crate::program::{Type, Types};
+use crate::program::{Modifiers, Type, Types};
 use crate::{Arena, Diagnostic, Diagnostics, Interner};
 
 impl SignatureElement {
@@ -58,7 +58,8 @@ pub(in crate::layout) fn assign(
     options: &VulkanOptions,
     diagnostics: &mut Diagnostics,
 ) {
-    pack_distances(elements, signature, diagnostics);
+    signature.iter().for_each(|&id| check(&elements[id], diagnostics));
+    pack_distances(elements, signature);
     let mut located: Vec<_> =
         signature.iter().copied().filter(|&id| !elements[id].is_built_in()).collect();
     let has_location = |id: &&ElementId| elements[**id].annotations.vk(|vk| vk.location).is_some();
@@ -87,6 +88,12 @@ pub(in crate::layout) fn assign(
         let first = element.annotations.vk(|vk| vk.location).or(target).unwrap_or(next);
         next = first.saturating_add(element.location_count(types));
         let index = element.annotations.vk(|vk| vk.index).unwrap_or(0);
+        if index > 1 || (index == 1 && first != 0) {
+            diagnostics.error(
+                element.span,
+                "dual-source blending has only indices 0 and 1, at location 0",
+            );
+        }
         let overlaps =
             |&&(start, end, other, _): &&_| other == index && start < next && first < end;
         if let Some(&(start, _, _, rival)) = claims.iter().find(overlaps) {
@@ -102,12 +109,22 @@ pub(in crate::layout) fn assign(
     }
 }
 
+fn check(element: &SignatureElement, diagnostics: &mut Diagnostics) {
+    let blends =
+        Modifiers::LINEAR | Modifiers::CENTROID | Modifiers::NO_PERSPECTIVE | Modifiers::SAMPLE;
+    let is_blended =
+        element.annotations.modifiers.intersects(blends) && element.boundary == Boundary::PixelIn;
+    let problem = match (element.system_value, element.scalar.is_float()) {
+        (Some(SystemValue::ClipDistance | SystemValue::CullDistance), false) => "must hold floats",
+        (Some(SystemValue::InnerCoverage), true) => "must be a uint",
+        (_, false) if is_blended => "holds integers, which cannot be interpolated",
+        _ => return,
+    };
+    diagnostics.error(element.span, format!("'{}' {problem}", element.semantic));
+}
+
 /// Lays the distances of each kind end to end, in the order of their semantic indices.
-fn pack_distances(
-    elements: &mut Arena<SignatureElement>,
-    signature: &[ElementId],
-    diagnostics: &mut Diagnostics,
-) {
+fn pack_distances(elements: &mut Arena<SignatureElement>, signature: &[ElementId]) {
     for kind in [SystemValue::ClipDistance, SystemValue::CullDistance] {
         let mut distances = signature.to_vec();
         distances.retain(|&id| elements[id].system_value == Some(kind));
@@ -115,9 +132,6 @@ fn pack_distances(
         let mut row = 0;
         for id in distances {
             let element = &mut elements[id];
-            if !element.scalar.is_float() {
-                diagnostics.error(element.span, format!("'{}' must hold floats", element.semantic));
-            }
             element.register = Some(SignatureRegister { row, column: 0 });
             row += element.rows * u32::from(element.columns);
         }

@@ -55,10 +55,9 @@ impl Annotations {
 }
 
 impl Resource {
-    /// Whether each element is a Vulkan variable with a binding of its own, as happens to arrays
-    /// inside structs and under `-fspv-flatten-resource-arrays`.
+    /// Whether each element is a Vulkan variable with a binding of its own.
     pub fn is_flattened(&self, options: &VulkanOptions) -> bool {
         let is_bounded_array = !self.dimensions.is_empty() && self.count().is_some();
-        is_bounded_array && (options.flatten_resource_arrays || self.name.contains('.'))
+        is_bounded_array && options.flatten_resource_arrays
     }
 }

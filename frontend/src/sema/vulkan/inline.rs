@@ -33,11 +33,9 @@ impl<'a> Sema<'a> {
                 return self.fail(span, format!("attribute '{name}' only applies to parameters"));
             }
             "builtin_input" | "builtin_output" => {
-                if site != Site::Global(Storage::Static) || into.role.is_some() {
-                    return self.fail(
-                        span,
-                        "a built-in must be a static global, and an input or an output",
-                    );
+                if !matches!(site, Site::Global(_)) || into.role.is_some() {
+                    return self
+                        .fail(span, "a built-in must be a global, and an input or an output");
                 }
                 let number = self.attribute_number(attribute, 0)?;
                 into.role =
@@ -162,11 +160,17 @@ impl<'a> Sema<'a> {
                 Some(InlineRole::Literal) if is_opaque => InlineOperand::Type(ty),
                 Some(InlineRole::Literal) => InlineOperand::Literal(self.literal_word(argument)?),
                 role if role.is_some() || parameter.direction != Direction::In => {
+                    if let Err(places::Unwritable::Temporary) = self.writable_root(argument) {
+                        return self.fail(
+                            self.span_of(argument),
+                            "a reference needs a variable, not a value",
+                        );
+                    }
                     if let Some(root) = self.root_of(argument) {
                         self.mark_written(self.cx.function, root);
                     }
                     arguments.push(argument);
-                    InlineOperand::Pointer
+                    InlineOperand::Pointer(ty)
                 }
                 _ => {
                     arguments.push(argument);
@@ -180,7 +184,7 @@ impl<'a> Sema<'a> {
 
     /// Makes a built-in input the variable's initialiser, or writes an output when the shader ends.
     pub(in crate::sema) fn connect_built_in(&mut self, id: GlobalId) -> Checked<()> {
-        let Global { ty, span, is_const, initializer, ref annotations, .. } =
+        let Global { ty, span, is_const, storage, initializer, ref annotations, .. } =
             self.program.globals[id];
         let Some(VulkanAttributes {
             role: Some(InlineRole::BuiltIn { number, is_output }),
@@ -194,8 +198,12 @@ impl<'a> Sema<'a> {
             Type::Array(element, Some(count @ ..=64)) => (element, (0..count).map(Some).collect()),
             _ => (ty, vec![None]),
         };
-        if is_const == is_output || initializer.is_some() || self.as_numeric(part).is_none() {
-            let message = "a built-in holds numbers and has no initializer; an input is const, and an output is not";
+        if storage != Storage::Static
+            || is_const == is_output
+            || initializer.is_some()
+            || self.as_numeric(part).is_none()
+        {
+            let message = "a built-in is static, holds numbers and has no initializer; an input is const, and an output is not";
             return self.fail(span, message);
         }
         let mut parts = Arguments::new();
