@@ -33,6 +33,16 @@ struct [raypayload] Payload {
   payload.color = at.barycentrics.x;
 }
 
+// CHECK-LABEL: define void @"\01?filter@@
+// CHECK: store float 2.000000e+00
+// CHECK-NEXT: @dx.op.ignoreHit(i32 155)
+// CHECK-NEXT: unreachable
+struct Tint { float amount; };
+[shader("anyhit")] void filter(inout Tint tint, BuiltInTriangleIntersectionAttributes at) {
+  tint.amount = 2;
+  IgnoreHit();
+}
+
 // CHECK-LABEL: define void @count()
 // EXPORTS-NOT: define
 // EXPORTS: define void @first()

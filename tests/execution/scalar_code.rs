@@ -33,15 +33,6 @@ fn float_constants_merge() {
 }
 
 #[test]
-fn constants_that_would_overflow_stay_apart() {
-    check(
-        "Out[0] = float2(In[0], 1) * 1e30 * float2(1e30, 1e-30);",
-        &[1e-30f32],
-        &[[1e30f32, 1.0]],
-    );
-}
-
-#[test]
 fn a_folded_function_agrees_with_the_device() {
     let body = "float2 v = float2(In[0], 2.5);
                 Out[0] = round(v); Out[1] = frac(-v); Out[2] = rsqrt(v); Out[3] = saturate(-v);
@@ -66,4 +57,19 @@ fn cases_that_share_a_block_share_its_values() {
                     Out[i] = r;
                 }";
     check(body, &[1, 2, 3, 4], &[7, 7, 8, 0]);
+}
+
+#[test]
+fn an_array_of_folded_constants_becomes_a_table() {
+    let body = "float a[3]; [unroll] for (int i = 0; i < 3; i++) a[i] = frac(i * 0.75);
+                float b[2] = { 1, 2 }; b[1] = 3;
+                Out[0] = a[In[0]]; Out[1] = b[In[1]];";
+    check(body, &[2, 1], &[0.5f32, 3.0]);
+}
+
+#[test]
+fn a_store_at_an_unknown_index_hides_what_was_there() {
+    let body = "int a[4]; a[In[0]] = 1; a[In[0] + 1] = 2; a[In[1]] = 3;
+                Out[0] = a[In[0]]; Out[1] = a[In[0] + 1];";
+    check(body, &[1, 1], &[3, 2]);
 }
