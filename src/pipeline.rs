@@ -69,6 +69,11 @@ impl Compile<'_> {
         if self.request.emit == Emit::Preprocessed {
             return self.produce_text(preprocess::print(preprocessed, &self.names));
         }
+        if self.request.emit == Emit::SyntaxTree {
+            let Self { options, names, diagnostics, .. } = self;
+            let text = frontend::dump_syntax(&preprocessed.tokens, names, options, diagnostics)?;
+            return self.produce_text(text);
+        }
         let mut program = self.analyze(preprocessed)?;
         if let Some(root_signature) = &preprocessed.root_signature {
             for entry in &mut program.entry_points {

@@ -24,3 +24,4 @@ pub use options::Options;
 pub use sema::analyze;
 pub use span::Span;
 pub use symbol::{Interner, Symbol};
+pub use syntax::dump_syntax;

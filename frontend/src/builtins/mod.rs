@@ -52,6 +52,7 @@ pub fn is_template_name(name: &str) -> bool {
         || matches!(
             name,
             "Load"
+                | "is_same"
                 | "Store"
                 | "RawBufferLoad"
                 | "RawBufferStore"

@@ -33,6 +33,7 @@ pub enum BuiltinTemplate {
     InputPatch,
     OutputPatch,
     RayQuery,
+    IsSame,
     Node(NodeKind),
     Vulkan(VulkanTemplate),
 }
@@ -306,6 +307,7 @@ pub fn type_named(name: &str) -> Option<BuiltinType> {
         | "pixelfragment" | "vertexfragment" | "ComputeShader" | "DomainShader"
         | "GeometryShader" | "HullShader" | "BlendState" | "DepthStencilState"
         | "DepthStencilView" | "RasterizerState" | "RenderTargetView" => BuiltinType::Effect,
+        "std::is_same" => Template(BuiltinTemplate::IsSame),
         "dx::HitObject" => BuiltinType::HitObject,
         _ => return view_type(name).or_else(|| node_type(name)),
     })

@@ -117,7 +117,7 @@ pub struct EntryPoint {
 }
 
 /// `[WaveSize]`. What is not given is zero.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct WaveSize {
     pub min: u32,
     pub max: u32,

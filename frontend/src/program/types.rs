@@ -133,24 +133,24 @@ pub struct Enum {
 
 #[derive(Debug, Default)]
 pub struct Types {
-    /// With whether each is a [synonym](Self::synonym).
-    interned: IndexSet<(Type, bool), FxBuildHasher>,
+    /// With the tag of each that is a [synonym](Self::synonym), or zero.
+    interned: IndexSet<(Type, u8), FxBuildHasher>,
     pub structs: Arena<Struct>,
     pub enums: Arena<Enum>,
 }
 
 impl Types {
     pub fn intern(&mut self, ty: Type) -> TypeId {
-        Id::new(self.interned.insert_full((ty, false)).0)
+        Id::new(self.interned.insert_full((ty, 0)).0)
     }
 
-    /// A second id for a type, which only overloading tells from the first: what `min16float` is
+    /// Another id for a type, which only overloading tells from the first: what `min16float` is
     /// when `half` is the same type.
-    pub fn synonym(&mut self, ty: TypeId) -> TypeId {
-        Id::new(self.interned.insert_full((self[ty], true)).0)
+    pub fn synonym(&mut self, ty: TypeId, tag: u8) -> TypeId {
+        Id::new(self.interned.insert_full((self[ty], tag)).0)
     }
 
-    pub fn is_synonym(&self, ty: TypeId) -> bool {
+    pub fn synonym_tag(&self, ty: TypeId) -> u8 {
         self.interned[ty.index()].1
     }
 

@@ -20,21 +20,30 @@ impl<'a> Sema<'a> {
         base: StructId,
         span: Span,
     ) -> Checked<ExprId> {
-        let Some(steps) = self.derivation(self.type_of(object), base) else {
+        let Some(path) = self.path_to_part(self.type_of(object), base) else {
             let (base, found) =
                 (self.program.types.structs[base].name, self.spell(self.type_of(object)));
             return self
                 .fail(span, format!("this member needs a '{}', not a '{found}'", self.text(base)));
         };
-        for _ in 0..steps {
-            let derived = self.as_struct(self.type_of(object)).expect("a struct with a base");
-            object = self.push(
-                ExprKind::Member(object, 0),
-                self.program.types.structs[derived].fields[0].ty,
-                span,
-            );
+        for (index, ty) in path.into_iter().rev() {
+            object = self.push(ExprKind::Member(object, index), ty, span);
         }
         Ok(object)
+    }
+
+    /// The base classes and unnamed members that lead from `whole` to `part`, last first.
+    fn path_to_part(&self, whole: TypeId, part: StructId) -> Option<Vec<(u32, TypeId)>> {
+        let id = self.as_struct(whole)?;
+        if id == part {
+            return Some(Vec::new());
+        }
+        let mut unnamed = (0..)
+            .zip(&self.program.types.structs[id].fields)
+            .filter(|(_, it)| it.name == Symbol::EMPTY);
+        unnamed.find_map(|(index, field)| {
+            Some([self.path_to_part(field.ty, part)?, vec![(index, field.ty)]].concat())
+        })
     }
 
     pub(super) fn field_of(
@@ -236,6 +245,17 @@ impl<'a> Sema<'a> {
             Scalar::Uint,
             if coordinates == 1 { Shape::Scalar } else { Shape::Vector(coordinates.into()) },
         );
+        if self.component_count(self.type_of(coordinate)) > coordinates.into() {
+            return self.fail(
+                span,
+                format!(
+                    "'{}' is indexed by '{}', not {}",
+                    self.spell(ty),
+                    self.spell(coordinate_type),
+                    self.describe(coordinate)
+                ),
+            );
+        }
         let coordinate = self.convert(coordinate, coordinate_type)?;
         Ok(self.push(ExprKind::Subscript { resource, coordinate, level }, element, span))
     }

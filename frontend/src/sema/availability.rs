@@ -9,6 +9,7 @@ use super::*;
 #[derive(Clone, Copy)]
 pub(super) struct Requirement {
     name: ast::Name,
+    intrinsic: Intrinsic,
     model: u8,
     /// Empty for all.
     stages: &'static [Stage],
@@ -48,8 +49,13 @@ impl Sema<'_> {
         model: u8,
         operands: &[ExprId],
     ) -> Checked<()> {
-        let mut requirement =
-            Requirement { name, model, stages: stages_with(intrinsic), needs_group: false };
+        let mut requirement = Requirement {
+            name,
+            intrinsic,
+            model,
+            stages: stages_with(intrinsic),
+            needs_group: false,
+        };
         if intrinsic == Intrinsic::BarrierWithFlags {
             self.barrier_requirement(operands[0], operands[1], &mut requirement)?;
         }
@@ -158,6 +164,22 @@ impl Sema<'_> {
                 "with these flags needs a thread group, which this {} shader lacks",
                 stage.name()
             )
+        })
+    }
+
+    /// The functions that `root` calls, directly or not, and itself.
+    pub(super) fn reached_from(&self, root: FunctionId) -> indexmap::IndexSet<FunctionId> {
+        let (mut reached, mut next) = (indexmap::IndexSet::from([root]), 0);
+        while let Some(&function) = reached.get_index(next) {
+            reached.extend(self.functions[function.index()].live_calls.iter().map(|call| call.0));
+            next += 1;
+        }
+        reached
+    }
+
+    pub(super) fn reaches_intrinsic(&self, root: FunctionId, intrinsic: Intrinsic) -> bool {
+        self.reached_from(root).iter().any(|id| {
+            self.functions[id.index()].requirements.iter().any(|it| it.intrinsic == intrinsic)
         })
     }
 }

@@ -47,8 +47,9 @@ impl<'a> Sema<'a> {
                 Entity::Intrinsic(qualified) => Some(qualified),
                 Entity::Functions(set) => {
                     callees.extend(&self.overload_sets[set]);
-                    let is_global = !matches!(path.qualifier, ast::Qualifier::Scope(_));
-                    (is_global && !self.builtin_overloads(None, name).is_empty()).then_some(name)
+                    let is_global = !matches!(path.qualifier, ast::Qualifier::Scope(_))
+                        && !callees.iter().any(|&it| self.is_member(it));
+                    is_global.then(|| self.visible_intrinsic(name)).flatten()
                 }
                 entity if entity.is_type_or_scope() => {
                     let ty = self.entity_type(entity, path)?;
@@ -203,7 +204,9 @@ impl<'a> Sema<'a> {
             Some(owner) => {
                 let object = call.object.map_or_else(|| self.this(span, "a method"), Ok)?;
                 self.note_method_call(function, object);
-                Some(self.upcast(object, owner, span)?)
+                let object = self.upcast(object, owner, span)?;
+                self.passed_places.insert(object);
+                Some(object)
             }
             None => None,
         };
@@ -211,7 +214,13 @@ impl<'a> Sema<'a> {
             let Parameter { local, direction, .. } =
                 self.program.functions[function].parameters[index];
             *argument = self.pass(*argument, self.program.locals[local].ty, direction)?;
-            self.give_coherence(*argument, self.locals[local.index()].modifiers);
+            let modifiers = self.locals[local.index()].modifiers;
+            self.give_coherence(*argument, modifiers);
+            if modifiers.contains(Modifiers::NO_INTERPOLATION)
+                && self.functions[function.index()].reads_vertices
+            {
+                self.require_flat(*argument)?;
+            }
         }
         arguments.extend(
             self.functions[function.index()].defaults[arguments.len()..].iter().flatten().copied(),
@@ -246,16 +255,70 @@ impl<'a> Sema<'a> {
         if !self.is_uniform_object(argument) {
             self.write_to(argument)?;
         }
-        match self.conversion(argument, parameter, false) {
+        let place = match self.conversion(argument, parameter, false) {
             Some(convert::Conversion::ToBase(base)) => {
-                self.upcast(argument, base, self.span_of(argument))
+                self.upcast(argument, base, self.span_of(argument))?
             }
-            _ => Ok(argument),
-        }
+            _ => argument,
+        };
+        self.passed_places.insert(place);
+        Ok(place)
     }
 
     pub(super) fn is_uniform_object(&self, value: ExprId) -> bool {
         matches!(self.writable_root(value), Err(places::Unwritable::Uniform(_)))
             && self.contains_object(self.type_of(value))
+    }
+
+    fn is_member(&self, callee: Callee) -> bool {
+        let scope = match callee {
+            Callee::Function(id) => self.functions[id.index()].scope,
+            Callee::Template(id) => self.templates[id].primary.scope,
+            Callee::Invalid => return false,
+        };
+        std::iter::successors(Some(scope), |&it| self.scopes[it].parent)
+            .any(|it| matches!(self.scopes[it].kind, ScopeKind::Struct(_)))
+    }
+
+    /// The built-in function that an unqualified name reaches, whatever a program declares.
+    fn visible_intrinsic(&mut self, name: Symbol) -> Option<Symbol> {
+        let imports = self.enclosing_scopes().flat_map(|it| &self.scopes[it].imports);
+        let imported: Vec<_> =
+            imports.copied().filter(|&it| self.scopes[it].kind == ScopeKind::Builtin).collect();
+        let qualified: Vec<_> =
+            imported.into_iter().map(|scope| self.qualify(scope, name)).collect();
+        [name].into_iter().chain(qualified).find(|&it| !self.builtin_overloads(None, it).is_empty())
+    }
+
+    /// On Vulkan a value of one vertex can only come from an input that is not interpolated.
+    pub(super) fn require_flat(&mut self, value: ExprId) -> Checked<()> {
+        if let Some(function) = self.cx.function {
+            self.functions[function.index()].reads_vertices = true;
+        }
+        match !self.is_vulkan() || self.is_flat(value) {
+            true => Ok(()),
+            false => self.fail(
+                self.span_of(value),
+                "GetAttributeAtVertex needs a value that is 'nointerpolation'",
+            ),
+        }
+    }
+
+    fn is_flat(&self, value: ExprId) -> bool {
+        let is_flat = |modifiers: Modifiers| modifiers.contains(Modifiers::NO_INTERPOLATION);
+        self.program.types.scalar(self.type_of(value)).is_some_and(|it| !it.is_float())
+            || match self.program.exprs[value].kind {
+                ExprKind::Member(whole, index) => {
+                    let fields = self
+                        .as_struct(self.type_of(whole))
+                        .map(|id| &self.program.types.structs[id].fields);
+                    fields.is_some_and(|it| is_flat(it[index as usize].annotations.modifiers))
+                        || self.is_flat(whole)
+                }
+                ExprKind::Index(whole, _)
+                | ExprKind::Swizzle(whole, _)
+                | ExprKind::Convert(whole) => self.is_flat(whole),
+                _ => is_flat(self.declared_modifiers(value)),
+            }
     }
 }

@@ -21,7 +21,7 @@ impl<'a> Sema<'a> {
     ) -> Checked<()> {
         match *declaration {
             Decl::Empty => Ok(()),
-            Decl::Error => Err(Reported),
+            Decl::Error(position) => Err(self.report_syntax_errors(position)),
             Decl::Group(specifiers, declarators) => self.group(specifiers, declarators, out),
             Decl::Function(function) => self.function(function),
             Decl::Buffer(buffer) => self.buffer(buffer),
@@ -62,7 +62,14 @@ impl<'a> Sema<'a> {
             _ => {}
         }
         let base = (!self.is_auto(specifiers)).then(|| self.specified_type(specifiers)).transpose();
-        check_all(declarators, |declarator| {
+        if let (ast::BaseType::Record(ast::Record { path: None, .. }), [], Ok(Some(member))) =
+            (specifiers.base, declarators, base)
+            && let ScopeKind::Struct(id) = self.scopes[self.cx.scope].kind
+            && self.cx.function.is_none()
+        {
+            self.anonymous_member(id, member.ty, specifiers.span);
+        }
+        base.map(drop).and(check_all(declarators, |declarator| {
             let result = base.and_then(|base| match base {
                 Some(base) if specifiers.has(Modifier::Typedef) => {
                     self.typedef(specifiers, base, declarator)
@@ -70,7 +77,7 @@ impl<'a> Sema<'a> {
                 _ => self.variable(specifiers, base, declarator, out),
             });
             result.inspect_err(|_| self.poison(declarator.path.name.symbol))
-        })
+        }))
     }
 
     fn special_base(&mut self, specifiers: &ast::Specifiers) -> Option<BuiltinType> {

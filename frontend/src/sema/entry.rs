@@ -43,13 +43,7 @@ fn required_attributes(stage: Stage) -> &'static [&'static str] {
         Stage::Mesh => &["numthreads", "outputtopology"],
         Stage::Geometry => &["maxvertexcount"],
         Stage::Domain => &["domain"],
-        Stage::Hull => &[
-            "patchconstantfunc",
-            "outputtopology",
-            "outputcontrolpoints",
-            "partitioning",
-            "domain",
-        ],
+        Stage::Hull => &["patchconstantfunc", "outputtopology", "outputcontrolpoints", "domain"],
         _ => &[],
     }
 }
@@ -71,6 +65,7 @@ impl<'a> Sema<'a> {
                 for root in [id].into_iter().chain(entry.attributes.patch_constants) {
                     self.check_requirements(root, Some((stage, has_group)));
                 }
+                self.check_mesh_protocol(&entry);
                 roots.extend(entry.attributes.patch_constants);
                 self.program.entry_points.push(entry);
             }
@@ -86,7 +81,14 @@ impl<'a> Sema<'a> {
         let mut roots: Vec<_> =
             roots.into_iter().map(|id| (id, self.program.functions[id].span)).collect();
         roots.append(&mut self.initializer_calls);
-        self.check_calls(&roots);
+        let reached = self.check_calls(&roots);
+        if !self.diagnostics.has_errors() {
+            self.program
+                .functions
+                .ids()
+                .filter(|id| reached[id.index()])
+                .for_each(|id| self.check_initialization(id));
+        }
     }
 
     fn choose_exports(&mut self) {
@@ -239,6 +241,19 @@ impl<'a> Sema<'a> {
         match (name, entry.stage) {
             ("numthreads", Compute | Mesh | Amplification | Node) => {
                 entry.thread_group = Some(self.thread_group(attribute, entry.stage)?)
+            }
+            ("wavesize", _) if entry.wave_size.is_some() => {
+                let first = self.functions[entry.function.index()]
+                    .attributes
+                    .iter()
+                    .find(|it| it.name == name)
+                    .map_or(span, |it| it.span);
+                if Some(self.wave_size(attribute)?) != entry.wave_size {
+                    return Err(self.report(
+                        Diagnostic::error(first, "a shader can have only one wave size")
+                            .with_note(span, "another is given here"),
+                    ));
+                }
             }
             ("wavesize", Compute | Node) => entry.wave_size = Some(self.wave_size(attribute)?),
             ("wavesize", _) => {

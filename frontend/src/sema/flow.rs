@@ -32,8 +32,7 @@ enum Visit {
 impl Sema<'_> {
     pub(super) fn check_flow(&mut self, id: FunctionId, body: &Block, end: Span) {
         let Function { name, result, .. } = self.program.functions[id];
-        if !self.cx.lost_statement && !self.is_void(result) && self.block_exits(body).falls_through
-        {
+        if !self.cx.lost_statement && !self.is_void(result) && self.falls_through(body) {
             let message = format!(
                 "control can reach the end of '{}' without returning a value",
                 self.text(name)
@@ -43,6 +42,10 @@ impl Sema<'_> {
                 ..Diagnostic::error(end, message)
             });
         }
+    }
+
+    pub(super) fn falls_through(&self, block: &Block) -> bool {
+        self.block_exits(block).falls_through
     }
 
     fn block_exits(&self, block: &Block) -> Exits {

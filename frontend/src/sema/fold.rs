@@ -193,8 +193,12 @@ impl<'a> Sema<'a> {
     ) -> Checked<u32> {
         let value = match self.constant_number(expr, what)? {
             Number::Int(value) => value,
-            Number::Float(value) if value.fract() == 0.0 => value as i64,
-            Number::Float(_) => return self.fail(expr.span, format!("{what} must be an integer")),
+            Number::Float(value) => {
+                if value.fract() != 0.0 {
+                    self.warn("attribute-type", expr.span, format!("{what} should be an integer"));
+                }
+                value as i64
+            }
         };
         u32::try_from(value).ok().filter(|value| range.contains(value)).ok_or_else(|| {
             self.error(

@@ -21,6 +21,8 @@ pub(super) struct FunctionInfo<'a> {
     pub calls: Vec<(FunctionId, Span)>,
     /// Those that no constant condition rules out.
     pub live_calls: Vec<(FunctionId, Span)>,
+    /// Whether it passes something on to `GetAttributeAtVertex`.
+    pub reads_vertices: bool,
     pub requirements: Vec<availability::Requirement>,
 }
 
@@ -189,7 +191,7 @@ impl<'a> Sema<'a> {
             && self.parameter_types(id).zip(&signature.parameters).all(
                 |((a, a_way), &(b, b_way))| {
                     self.same_type(a, b.ty)
-                        && self.program.types.is_synonym(a) == self.program.types.is_synonym(b.ty)
+                        && self.program.types.synonym_tag(a) == self.program.types.synonym_tag(b.ty)
                         && (a_way == Direction::In) == (b_way == Direction::In)
                 },
             )
@@ -252,6 +254,7 @@ impl<'a> Sema<'a> {
             deduces_result: self.is_auto(syntax.specifiers),
             calls: Vec::new(),
             live_calls: Vec::new(),
+            reads_vertices: false,
             requirements: Vec::new(),
         });
         self.absorb_declaration(id, syntax, signature);

@@ -21,6 +21,7 @@ impl Sema<'_> {
             | Intrinsic::HitObject(HitObjectOp::TraceRay | HitObjectOp::Invoke) => {
                 self.check_ray_argument(operands, "payload")?
             }
+            Intrinsic::Evaluate(Evaluation::AtVertex) => self.require_flat(operands[0])?,
             Intrinsic::CallShader => self.check_ray_argument(operands, "parameter")?,
             Intrinsic::ReportHit
             | Intrinsic::HitObject(HitObjectOp::GetAttributes | HitObjectOp::FromRayQuery)

@@ -39,15 +39,10 @@ impl Bindings {
     }
 
     /// Returns what the argument should have been if it does not fit.
-    fn bind_shape(
-        &mut self,
-        form: Form,
-        shape: Shape,
-        may_truncate: bool,
-    ) -> Result<(), &'static str> {
+    fn bind_shape(&mut self, form: Form, shape: Shape) -> Result<(), &'static str> {
         let (fits, wanted) = match (form, shape) {
             (_, Shape::Scalar) => return Ok(()),
-            (Form::Scalar, _) => (may_truncate || shape.components() == 1, "a scalar"),
+            (Form::Scalar, _) => (shape.components() == 1, "a scalar"),
             (Form::Vector(size), Shape::Vector(length)) => {
                 (self.limit(size, length), "a longer vector")
             }
@@ -214,13 +209,7 @@ impl Sema<'_> {
                     );
                     bindings.is_fixed = passing == Passing::Reference;
                 }
-                return bindings.bind_shape(
-                    form,
-                    shape,
-                    matches!(component, Component::Exactly(_))
-                        && passing == Passing::In
-                        && call.object.is_some(),
-                );
+                return bindings.bind_shape(form, shape);
             }
             Operand::Generic => {
                 let is_literal_int = self.program.types[ty] == Type::Scalar(Scalar::LiteralInt);
@@ -251,7 +240,9 @@ impl Sema<'_> {
             }
             Operand::Memory => (
                 resource.is_some_and(|it| it.access != Access::Read)
-                    || self.as_node(ty).is_some_and(NodeObject::has_writable_records),
+                    || self.as_node(ty).is_some_and(|it| {
+                        !matches!(it.kind, NodeKind::Output | NodeKind::OutputArray)
+                    }),
                 "memory flags or a writable resource",
             ),
             _ => return Ok(()),

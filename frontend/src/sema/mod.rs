@@ -22,6 +22,7 @@ mod initializers;
 mod intrinsic_rules;
 mod intrinsics;
 mod literals;
+mod meshes;
 mod nodes;
 mod numeric;
 mod objects;
@@ -37,9 +38,12 @@ mod suggest;
 mod templates;
 mod type_queries;
 mod types;
+mod uninitialized;
 mod variables;
 mod vulkan;
+mod walk;
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -70,7 +74,9 @@ pub fn analyze(
     let arena = bumpalo::Bump::with_capacity(tokens.len() * 64);
     let unit = syntax::parse(tokens, &arena, names, options.language, diagnostics)?;
     let mut sema = Sema::new(names, options, diagnostics, unit.lost_names);
+    sema.syntax_errors = unit.errors.into_iter().enumerate().collect();
     sema.namespace_members(unit.declarations);
+    sema.report_syntax_errors(usize::MAX);
     sema.check_pending_bodies(true);
     sema.propagate_writes();
     sema.drop_unwritten_copies();
@@ -92,6 +98,8 @@ struct Sema<'a> {
     diagnostics: &'a mut Diagnostics,
     /// Collects errors in place of `diagnostics` while a template substitution may fail.
     tentative: Option<Vec<Diagnostic>>,
+    /// Those not yet reported, each with its position among all.
+    syntax_errors: VecDeque<(usize, Diagnostic)>,
     lost_names: FxHashSet<Symbol>,
     depth: u32,
     cx: Context,
@@ -119,6 +127,8 @@ struct Sema<'a> {
     sampler_heap_accesses: FxHashSet<ExprId>,
     /// The writable copies of uniforms that nothing has written, each with its uniform.
     unwritten_copies: FxHashMap<GlobalId, GlobalId>,
+    /// The arguments and objects of calls that may be written.
+    passed_places: FxHashSet<ExprId>,
     /// How many corrections have been searched for, which is slow.
     suggestions: u32,
 }
@@ -194,6 +204,8 @@ impl<'a> Sema<'a> {
             initializer_calls: Vec::new(),
             sampler_heap_accesses: FxHashSet::default(),
             unwritten_copies: FxHashMap::default(),
+            syntax_errors: VecDeque::new(),
+            passed_places: FxHashSet::default(),
             suggestions: 0,
         };
         sema.create_root_scopes();
@@ -206,6 +218,15 @@ impl<'a> Sema<'a> {
         } else {
             diagnostic.notes.extend(self.instantiation_notes());
             self.diagnostics.report(diagnostic);
+        }
+        Reported
+    }
+
+    fn report_syntax_errors(&mut self, last: usize) -> Reported {
+        while let Some((_, error)) =
+            self.syntax_errors.pop_front_if(|(position, _)| *position <= last)
+        {
+            self.diagnostics.report(error);
         }
         Reported
     }

@@ -152,6 +152,9 @@ impl<'a> Sema<'a> {
         let parameter = &self.program.functions[id].parameters[index];
         let Local { name, ty, span, .. } = self.program.locals[parameter.local];
         let Some(object) = self.as_node(self.program.types.innermost(ty)) else {
+            if self.as_struct(ty).is_some() {
+                return Ok(());
+            }
             return self.node_system_value(parameter.annotations.semantic, node.launch, span);
         };
         let has_input =

@@ -37,6 +37,7 @@ pub(super) fn common_scalar(a: Scalar, b: Scalar) -> Scalar {
         (LiteralFloat, LiteralInt) | (LiteralInt, LiteralFloat) => LiteralFloat,
         _ if a.is_float() != b.is_float() => match if a.is_float() { a } else { b } {
             LiteralFloat => Float,
+            Half if bits(a) > 0 && bits(b) > 0 => Float,
             float => float,
         },
         (Bool, LiteralInt) | (LiteralInt, Bool) => Int,

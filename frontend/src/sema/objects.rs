@@ -51,6 +51,9 @@ impl<'a> Sema<'a> {
             BuiltinTemplate::Node(kind) => {
                 Object::Node(NodeObject { kind, record: Some(self.node_record(arguments[0])?) })
             }
+            BuiltinTemplate::IsSame => {
+                return Ok(self.sameness_trait(arguments, path.span)?.into());
+            }
             BuiltinTemplate::RayQuery => self.ray_query_instance(arguments, path.span)?,
         };
         Ok(self.intern(Type::Object(object)).into())
@@ -259,7 +262,9 @@ fn argument_counts(template: BuiltinTemplate) -> std::ops::RangeInclusive<usize>
         BuiltinTemplate::Resource(..) | BuiltinTemplate::Stream(_) | BuiltinTemplate::Node(_) => {
             1..=1
         }
-        BuiltinTemplate::InputPatch | BuiltinTemplate::OutputPatch => 2..=2,
+        BuiltinTemplate::InputPatch | BuiltinTemplate::OutputPatch | BuiltinTemplate::IsSame => {
+            2..=2
+        }
         BuiltinTemplate::RayQuery => 1..=2,
         BuiltinTemplate::Vulkan(_) => 1..=usize::MAX,
     }

@@ -1,7 +1,8 @@
 //! Overload resolution.
 //!
 //! As in DXC, and unlike C++, the costs of all arguments' conversions are summed, and the least sum
-//! wins even if another candidate suits some argument better.
+//! wins even if another candidate suits some argument better. A built-in function that fits at all
+//! wins before any of the program's are considered.
 
 use super::intrinsics::Matched;
 use super::*;
@@ -114,7 +115,7 @@ impl Sema<'_> {
 
     fn conversion_cost(&self, from: TypeId, to: TypeId) -> Cost {
         if self.same_type(from, to) {
-            return (self.program.types.is_synonym(from) != self.program.types.is_synonym(to))
+            return (self.program.types.synonym_tag(from) != self.program.types.synonym_tag(to))
                 .into();
         }
         let size = match self.component_count(from).cmp(&self.component_count(to)) {
@@ -247,9 +248,18 @@ impl Sema<'_> {
         viable.sort_unstable();
         let builtin = (!builtins.is_empty()).then(|| self.match_builtin(builtins, call));
         let builtin_mismatch = match builtin {
-            Some(Ok(matched))
-                if viable.first().is_none_or(|best| self.builtin_cost(&matched, call) < best.0) =>
-            {
+            Some(Ok(matched)) => {
+                if let Some(&(0, _, id)) = viable.first() {
+                    let warning = Diagnostic::warning(
+                        "hlslc-builtin-preferred",
+                        call.name.span,
+                        "this calls the built-in function, which always comes first",
+                    );
+                    self.report(warning.with_note(
+                        self.program.functions[id].span,
+                        "this overload is passed over",
+                    ));
+                }
                 return Ok(Choice::Builtin(matched));
             }
             Some(Err(mismatch)) => Some(mismatch),
@@ -275,14 +285,6 @@ impl Sema<'_> {
         }
     }
 
-    fn builtin_cost(&self, matched: &Matched, call: &Call) -> Cost {
-        call.arguments
-            .iter()
-            .zip(&matched.parameters)
-            .map(|(&argument, &(ty, _))| self.conversion_cost(self.type_of(argument), ty))
-            .sum()
-    }
-
     fn spell_call(&self, call: &Call) -> String {
         let types: Vec<_> = call.arguments.iter().map(|&it| self.spell(self.type_of(it))).collect();
         format!("'{}({})'", self.text(call.name.symbol), types.join(", "))
@@ -297,6 +299,14 @@ impl Sema<'_> {
         let kind = if call.object.is_some() { "method" } else { "function" };
         let mut message = format!("no matching {kind} for the call {}", self.spell_call(call));
         let mut notes = Vec::new();
+        let span = match builtin {
+            Some(Mismatch::Kind(index, _) | Mismatch::Unwritable(index, _))
+                if rejected.is_empty() =>
+            {
+                self.span_of(call.arguments[index])
+            }
+            _ => call.name.span,
+        };
         match builtin.map(|mismatch| self.explain(&mismatch, call)) {
             Some(why) if rejected.is_empty() => message = format!("{message}: {why}"),
             Some(why) => {
@@ -310,7 +320,7 @@ impl Sema<'_> {
                 format!("this candidate does not fit: {}", self.explain(mismatch, call)),
             ));
         }
-        self.report(Diagnostic { notes, ..Diagnostic::error(call.name.span, message) })
+        self.report(Diagnostic { notes, ..Diagnostic::error(span, message) })
     }
 
     fn explain(&self, mismatch: &Mismatch, call: &Call) -> String {

@@ -133,7 +133,7 @@ impl<'a> Sema<'a> {
             let bases: Checked<()> = check_all(record.bases, |base| sema.base(id, base));
             let members = check_all(record.members.unwrap_or_default(), |member| {
                 let result = sema.declaration(member, &mut Vec::new());
-                if matches!(member, ast::Decl::Group(..) | ast::Decl::Error) {
+                if matches!(member, ast::Decl::Group(..) | ast::Decl::Error(_)) {
                     result
                 } else {
                     Ok(())
@@ -396,5 +396,35 @@ impl<'a> Sema<'a> {
                 format!("an enum's underlying type must be an integer, not '{}'", self.spell(ty)),
             ),
         }
+    }
+
+    /// `struct { ... };` inside a struct: a field whose own fields are named as the outer struct's.
+    pub(super) fn anonymous_member(&mut self, id: StructId, ty: TypeId, span: Span) {
+        self.push_field(
+            id,
+            ast::Name { symbol: Symbol::EMPTY, span },
+            ty,
+            None,
+            Annotations::default(),
+        );
+        let inner = self.as_struct(ty).map(|inner| self.structs[inner.index()].scope);
+        self.scopes[self.structs[id.index()].scope].imports.extend(inner);
+    }
+
+    /// `std::is_same<A, B>`
+    pub(super) fn sameness_trait(
+        &mut self,
+        arguments: &[ast::TemplateArgument<'a>],
+        span: Span,
+    ) -> Checked<TypeId> {
+        let (a, b) = (self.type_argument(arguments[0])?, self.type_argument(arguments[1])?);
+        let id = self.new_struct("std::is_same", span, scope::ROOT);
+        let value =
+            Entity::Constant(self.integer(Scalar::Bool, self.same_type(a.ty, b.ty).into(), span));
+        self.scopes[self.structs[id.index()].scope]
+            .entries
+            .insert(self.names.intern("value"), value);
+        self.structs[id.index()].state = State::Complete;
+        Ok(self.intern(Type::Struct(id)))
     }
 }

@@ -91,7 +91,7 @@ impl<'a> Sema<'a> {
     pub(super) fn create_root_scopes(&mut self) {
         self.new_scope(None, ScopeKind::Builtin, "");
         self.new_scope(Some(BUILTINS), ScopeKind::Namespace, "");
-        for namespace in ["dx", "vk"] {
+        for namespace in ["dx", "std", "vk"] {
             if let Some(name) = self.names.get(namespace)
                 && (namespace != "vk" || self.is_vulkan())
             {

@@ -22,6 +22,14 @@ impl Sema<'_> {
             Miss => self.ray_parameters(entry, &[(Direction::InOut, "payload")]),
             Callable => self.ray_parameters(entry, &[(Direction::InOut, "parameter")]),
             Mesh => self.mesh_parameters(entry),
+            Hull if entry
+                .attributes
+                .patch_constants
+                .is_some_and(|it| self.reached_from(entry.function).contains(&it))
+                && !self.is_vulkan() =>
+            {
+                self.fail(span, "a hull shader cannot call its patch constant function")
+            }
             _ => Ok(()),
         };
         result.and(parameters)
@@ -132,7 +140,7 @@ impl Sema<'_> {
             return (direction != Direction::In).then(|| "must be an 'in' parameter".into());
         }
         let corners = match entry.attributes.output_topology? {
-            OutputTopology::Point => Type::Scalar(Scalar::Uint),
+            OutputTopology::Point => return None,
             OutputTopology::Line => Type::Vector(Scalar::Uint, 2),
             _ => Type::Vector(Scalar::Uint, 3),
         };

@@ -117,7 +117,7 @@ impl<'a> Sema<'a> {
         let name = match (declaration, path) {
             (_, Some(path)) => path.name,
             (&Decl::Alias(name, _, _), _) => name,
-            (Decl::Error, _) => return Err(Reported),
+            (&Decl::Error(position), _) => return Err(self.report_syntax_errors(position)),
             _ => {
                 return self
                     .fail(span, "only a function, struct, alias or variable can be a template");

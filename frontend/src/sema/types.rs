@@ -243,7 +243,10 @@ impl<'a> Sema<'a> {
             return self.fail(name.span, format!("'{text}' needs -enable-16bit-types"));
         };
         let ty = self.numeric_type(scalar, shape);
-        let ty = self.program.types.synonym(ty);
+        let ty = self
+            .program
+            .types
+            .synonym(ty, 1 + u8::from(matches!(builtin, BuiltinType::Promoted(..))));
         self.warn("conversion", name.span, format!("'{text}' is promoted to '{}'", self.spell(ty)));
         Ok(ty.into())
     }

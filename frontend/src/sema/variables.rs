@@ -177,6 +177,13 @@ impl<'a> Sema<'a> {
         let annotations =
             self.annotations(Site::Global(storage), specifiers, declarator.annotations, ty);
         self.check_storage(name, ty.ty, storage)?;
+        if self.options.shader_model.0 >= 6
+            && matches!(self.text(name.symbol), "ResourceDescriptorHeap" | "SamplerDescriptorHeap")
+            && self.cx.scope == scope::ROOT
+            && self.cx.function.is_none()
+        {
+            return Err(self.redefinition(name, None));
+        }
         let qualified = self.qualify(self.cx.scope, name.symbol);
         let id = self.program.globals.push(Global {
             name: qualified,

@@ -206,8 +206,8 @@ pub struct Buffer<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum Decl<'a> {
     Empty,
-    /// What could not be parsed.
-    Error,
+    /// What could not be parsed, with the position of its error among the unit's.
+    Error(usize),
     /// Variables, fields or typedefs; or, with no declarator, only a type.
     Group(&'a Specifiers<'a>, &'a [Declarator<'a>]),
     Function(&'a Function<'a>),

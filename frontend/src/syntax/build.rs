@@ -196,7 +196,7 @@ impl<'a> Builder<'a> {
         r: u32,
     ) -> Decl<'a> {
         self.errors.borrow_mut().push(SyntaxError::Unexpected(error.error, l..r));
-        Decl::Error
+        Decl::Error(self.errors.borrow().len() - 1)
     }
 
     pub fn block(

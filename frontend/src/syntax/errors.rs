@@ -17,6 +17,10 @@ pub enum SyntaxError {
 }
 
 impl SyntaxError {
+    pub fn lost_tokens(&self) -> Range<u32> {
+        if let Self::Unexpected(_, lost) = self { lost.clone() } else { 0..0 }
+    }
+
     pub fn describe(&self, tokens: &[Token], texts: &Interner) -> Diagnostic {
         let (at, terminal, expected) = match self {
             Self::MisplacedModifier(modifier, span) => {

@@ -3,6 +3,7 @@
 pub mod ast;
 mod build;
 mod classify;
+mod dump;
 mod errors;
 mod names;
 mod terminal;
@@ -19,14 +20,29 @@ use rustc_hash::FxHashSet;
 use self::errors::SyntaxError;
 use crate::options::LanguageVersion;
 use crate::token::{Token, TokenKind};
-use crate::{Diagnostics, Interner, Symbol};
+use crate::{Diagnostic, Diagnostics, Interner, Options, Symbol};
 
 /// A translation unit, as far as it could be parsed.
 pub struct Unit<'a> {
     pub declarations: &'a [ast::Decl<'a>],
+    /// Left for analysis to report, so that all errors come in the order of the source.
+    pub errors: Vec<Diagnostic>,
     /// The names in text that a syntax error cost. Their declarations may have been lost with it, so
     /// that it would only mislead to call them undeclared.
     pub lost_names: FxHashSet<Symbol>,
+}
+
+/// The syntax tree as text. Returns `None` if there were errors.
+pub fn dump_syntax(
+    tokens: &[Token],
+    names: &mut Interner,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Option<String> {
+    let arena = Bump::new();
+    let unit = parse(tokens, &arena, names, options.language, diagnostics)?;
+    unit.errors.into_iter().for_each(|error| diagnostics.report(error));
+    (!diagnostics.has_errors()).then(|| dump::dump(unit.declarations, names))
 }
 
 /// Returns `None` after an error that there was no recovering from.
@@ -43,20 +59,13 @@ pub fn parse<'a>(
     let parsed = grammar::UnitParser::new().parse(&builder, classified.terminals);
 
     let mut errors = builder.errors.into_inner();
-    let declarations = match parsed {
-        Ok(declarations) => Some(declarations),
-        Err(error) => {
-            errors.push(SyntaxError::Unexpected(error, 0..0));
-            None
-        }
+    let declarations = parsed.map_err(|error| errors.push(SyntaxError::Unexpected(error, 0..0)));
+    let lost = errors.iter().flat_map(SyntaxError::lost_tokens).map(|at| tokens[at as usize]);
+    let lost_names = lost.filter(|it| it.kind == TokenKind::Identifier).map(|it| it.text).collect();
+    let errors = errors.iter().map(|error| error.describe(tokens, texts));
+    let Ok(declarations) = declarations else {
+        errors.for_each(|error| diagnostics.report(error));
+        return None;
     };
-    let mut lost_names = FxHashSet::default();
-    for error in errors {
-        diagnostics.report(error.describe(tokens, texts));
-        if let SyntaxError::Unexpected(_, lost) = error {
-            let lost = lost.map(|at| tokens[at as usize]);
-            lost_names.extend(lost.filter(|it| it.kind == TokenKind::Identifier).map(|it| it.text));
-        }
-    }
-    Some(Unit { declarations: declarations?, lost_names })
+    Some(Unit { declarations, errors: errors.collect(), lost_names })
 }
