@@ -48,18 +48,6 @@ fn function_parameters<'a>(pattern: Pattern<'a>) -> &'a [ast::Parameter<'a>] {
     if let Decl::Function(function) = pattern.declaration { function.parameters } else { &[] }
 }
 
-/// Whether two function templates seem to be declarations of one.
-pub(super) fn look_alike(a: Pattern, b: Pattern) -> bool {
-    let outline = |pattern: Pattern| -> Vec<_> {
-        let name = |path| parameter_index(pattern.parameters, path).ok_or(path.name.symbol);
-        function_parameters(pattern)
-            .iter()
-            .map(|it| (named_base(it.specifiers).map(name), it.declarator.dimensions.len()))
-            .collect()
-    };
-    a.parameters.len() == b.parameters.len() && outline(a) == outline(b)
-}
-
 /// How much of a type `path` spells out instead of leaving it to a parameter.
 fn path_detail(parameters: Parameters, path: &ast::Path) -> i32 {
     let inner =

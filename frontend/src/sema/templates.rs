@@ -241,7 +241,7 @@ impl<'a> Sema<'a> {
             let is_same = |id: &TemplateId| {
                 let old = sema.templates[*id].primary;
                 !(is_definition(old.declaration) && function.body.is_some())
-                    && deduce::look_alike(old, pattern)
+                    && matches!(old.declaration, Decl::Function(other) if syntax::outline(old.parameters, other, sema.names) == syntax::outline(pattern.parameters, function, sema.names))
             };
             match sema.function_templates(name.symbol).into_iter().find(is_same) {
                 Some(id) => sema.redeclare_template(id, name, pattern),

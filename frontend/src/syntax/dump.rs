@@ -9,13 +9,26 @@ use crate::Interner;
 const MAX_DEPTH: usize = 200;
 
 pub fn dump(declarations: &[Decl], names: &Interner) -> String {
-    let mut dumper = Dumper { names, text: String::new(), depth: 0 };
+    let mut dumper = Dumper { names, parameters: &[], text: String::new(), depth: 0 };
     declarations.iter().for_each(|declaration| dumper.declaration(declaration));
+    dumper.text
+}
+
+/// Text that is equal for two declarations of one function template.
+pub fn outline(parameters: &[TemplateParameter], function: &Function, names: &Interner) -> String {
+    let mut dumper = Dumper { names, parameters, text: String::new(), depth: 0 };
+    let types = function.parameters.iter().map(|it| (it.specifiers, it.declarator.dimensions));
+    for (specifiers, dimensions) in types.chain([(function.specifiers, function.dimensions)]) {
+        dumper.ty(&Specifiers { attributes: &[], modifiers: &[], ..*specifiers }, dimensions);
+    }
+    parameters.iter().for_each(|it| dumper.leaf(it.value_type.is_some()));
     dumper.text
 }
 
 struct Dumper<'n> {
     names: &'n Interner,
+    /// Shown by position instead of by name.
+    parameters: &'n [TemplateParameter<'n>],
     text: String,
     depth: usize,
 }
@@ -43,20 +56,22 @@ impl Dumper<'_> {
 
     /// A node named for `path`, whose template arguments are its first children.
     fn named(&mut self, kind: &str, path: &Path, children: impl FnOnce(&mut Self)) {
-        let outer = |path: &&Path<'_>| matches!(path.qualifier, Qualifier::Scope(_));
         let mut segments = vec![path];
-        while let Some(Qualifier::Scope(next)) =
-            segments.last().filter(|it| outer(it)).map(|it| it.qualifier)
-        {
-            segments.push(next);
+        while let Qualifier::Scope(outer) = segments[segments.len() - 1].qualifier {
+            segments.push(outer);
         }
         segments.reverse();
-        let spell = |it: &&Path| {
-            format!(
+        let spell = |it: &&Path| match self
+            .parameters
+            .iter()
+            .position(|parameter| parameter.name.symbol == it.name.symbol)
+        {
+            Some(position) => format!("#{position}"),
+            None => format!(
                 "{}{}",
                 &self.names[it.name.symbol],
                 if it.arguments.is_some() { "<>" } else { "" }
-            )
+            ),
         };
         let root = if matches!(segments[0].qualifier, Qualifier::Root) { "::" } else { "" };
         let label =

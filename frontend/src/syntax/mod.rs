@@ -17,6 +17,7 @@ lalrpop_util::lalrpop_mod!(
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 
+pub use self::dump::outline;
 use self::errors::SyntaxError;
 use crate::options::LanguageVersion;
 use crate::token::{Token, TokenKind};
