@@ -56,7 +56,8 @@ impl<'a> Unit<'a> {
 
     /// The optimised code, as backends read it.
     pub fn view(&self, layout: &mut Layout, diagnostics: &mut Diagnostics) -> view::Module {
-        let module = import::import(&self.ir, &self.lowered, &self.target, layout, diagnostics);
+        let module =
+            import::import(&self.ir, self.input, &self.lowered, &self.target, layout, diagnostics);
         layout.counted = module.counted_resources();
         module
     }

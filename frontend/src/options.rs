@@ -277,6 +277,10 @@ impl Options {
         }
     }
 
+    pub fn has_payload_qualifiers(&self) -> bool {
+        self.payload_qualifiers.unwrap_or(self.shader_model.0 >= 7)
+    }
+
     pub fn vulkan(&self) -> Option<&VulkanOptions> {
         match &self.api {
             Api::Direct3D => None,

@@ -1,6 +1,6 @@
 //! Branches, loops, unrolling, and which lanes run together.
 
-use crate::harness::{Shader, check};
+use crate::harness::{Shader, Texture, check};
 
 #[test]
 fn loops_break_and_continue() {
@@ -90,4 +90,21 @@ fn code_after_a_division_by_zero_still_runs() {
         &[4],
         &[1, 2],
     );
+}
+
+#[test]
+fn a_loop_is_unrolled_when_an_offset_or_a_resource_needs_it() {
+    let source = "Texture2D<float> row : register(t0); StructuredBuffer<float> a : register(t1), b : register(t2);
+        RWStructuredBuffer<float> Out : register(u0);
+        [numthreads(1, 1, 1)] void main() {
+            for (int x = -1; x <= 1; ++x) Out[x + 1] = row.Load(int3(1, 0, 0), int2(x, 0));
+            StructuredBuffer<float> both[2] = { a, b };
+            for (int i = 0; i < 2; ++i) if (Out[i] == 6) { Out[3] = both[i][0]; return; }
+        }";
+    Shader::new(source)
+        .texture("t0", Texture::d2(3, 1), &[5.0f32, 6.0, 7.0])
+        .buffer("t1", &[10.0f32])
+        .buffer("t2", &[20.0f32])
+        .expect("u0", &[5.0f32, 6.0, 7.0, 20.0])
+        .dispatch(1);
 }

@@ -7,6 +7,7 @@ mod functions;
 mod harness;
 mod intrinsics;
 mod operators;
+mod rays;
 mod rendering;
 mod scalar_code;
 mod shared_memory;

@@ -7,6 +7,7 @@ mod handles;
 mod instructions;
 mod lanes;
 mod matrices;
+mod payloads;
 mod places;
 mod simplify;
 
@@ -16,7 +17,6 @@ use hlslc_frontend::layout::Layout;
 use hlslc_frontend::{Arena, Diagnostics, Id, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Target;
 use crate::blocks::Blocks;
 use crate::emit::Emitter;
 use crate::llvm::{self, Opcode, TypeKind};
@@ -25,10 +25,12 @@ use crate::view::{
     Block, BlockId, Function, Kind, Module, Op, Operands, Role, Scalar, Terminator, Type, Value,
     Variable,
 };
+use crate::{Input, Target};
 use builder::Builder;
 
 pub fn import(
     ir: &Emitter,
+    input: Input,
     lowered: &Lowered,
     target: &Target,
     layout: &Layout,
@@ -56,7 +58,16 @@ pub fn import(
             values: FxHashMap::default(),
             non_uniform: handles::non_uniform_values(ir),
         };
-        functions.push(importer.run(role));
+        let mut function = importer.run(role);
+        if input.options.has_payload_qualifiers() {
+            payloads::remove_unseen_stores(
+                &mut function,
+                &lowered.records.list,
+                input.program,
+                layout,
+            );
+        }
+        functions.push(function);
     }
     let mut module =
         Module { variables: variables.list, records: lowered.records.list.clone(), functions };

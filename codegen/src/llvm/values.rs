@@ -173,7 +173,7 @@ impl Value {
         Value(unsafe { LLVMGetCalledValue(self.0) })
     }
 
-    pub fn arguments(self) -> impl Iterator<Item = Value> {
+    pub fn arguments(self) -> impl DoubleEndedIterator<Item = Value> {
         self.operands().take(unsafe { LLVMGetNumArgOperands(self.0) } as usize)
     }
 

@@ -7,9 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::trips::{Body, Iteration, Visit, simulate};
 use crate::address::{accesses, pointer_position, root_of};
 use crate::blocks::Blocks;
-use crate::emit::{Emitter, space};
+use crate::emit::{Callee, Emitter, space};
 use crate::graph::Loop;
 use crate::llvm::{Block, Opcode, TypeKind, Value};
+use crate::view::TextureOp;
 
 /// The most iterations of an `[unroll]` loop that states no count.
 const MOST_ITERATIONS: usize = 1024;
@@ -28,11 +29,15 @@ pub fn unroll_loops(ir: &Emitter, function: Value) -> bool {
     if loops.is_empty() {
         return false;
     }
-    let picks = resource_picks(function);
+    let needed = needed_constants(ir, function);
     let mut replaced = FxHashSet::default();
     // Inner loops go first, so that they are folded before they are copied.
     for found in loops.into_iter().rev() {
-        let nodes = with_resource_exits(&blocks, &found, &picks);
+        let waiting =
+            needed.iter().filter(|&&(_, operand)| depends_on_loop(&blocks, &found, operand));
+        let waiting: Vec<_> = waiting.map(|(user, _)| blocks.nodes[&user.block()]).collect();
+        let is_needed = !waiting.is_empty();
+        let nodes = extended_to(&blocks, &found, waiting);
         if nodes.iter().any(|node| replaced.contains(node)) {
             continue;
         }
@@ -43,9 +48,7 @@ pub fn unroll_loops(ir: &Emitter, function: Value) -> bool {
             Some((LoopHint::Unroll(count), _)) => {
                 (count.unwrap_or(0) as usize).max(MOST_ITERATIONS).min(MOST_INSTRUCTIONS / size)
             }
-            None if picks.iter().any(|pick| body.contains(pick.block())) => {
-                MOST_ITERATIONS.min(MOST_INSTRUCTIONS / size)
-            }
+            None if is_needed => MOST_ITERATIONS.min(MOST_INSTRUCTIONS / size),
             None if body.instructions().any(indexes_a_local) => MOST_UNASKED_INSTRUCTIONS / size,
             _ => continue,
         };
@@ -75,34 +78,51 @@ pub fn report_failures(ir: &Emitter, function: Value, diagnostics: &mut Diagnost
     }
 }
 
-/// The loads that pick a resource from a local array. Each needs a constant index in the end.
-fn resource_picks(function: Value) -> Vec<Value> {
-    function
-        .locals()
-        .flat_map(accesses)
-        .filter(|access| access.ty().kind() == TypeKind::Pointer(space::RESOURCE))
-        .collect()
+/// The operands that every target needs to be constant in the end, each with its instruction:
+/// texel offsets, and whatever picks among different resources.
+fn needed_constants(ir: &Emitter, function: Value) -> Vec<(Value, Value)> {
+    let is_name = |value: &Value| value.ty().kind() == TypeKind::Pointer(space::RESOURCE);
+    let picks =
+        function.locals().flat_map(accesses).filter(is_name).map(|load| (load, load.operand(0)));
+    let offset = |call: Value| {
+        let Callee::Texture(texture) = ir.callee(call)? else { return None };
+        let offset = call
+            .arguments()
+            .nth_back(texture.clamp.into())
+            .filter(|offset| !offset.is_constant())?;
+        (texture.offsets == 1 && matches!(texture.op, TextureOp::Sample | TextureOp::Fetch))
+            .then_some((call, offset))
+    };
+    let textures = ir.calls(|callee| matches!(callee, Callee::Texture(_))).into_iter();
+    let offsets = textures.filter(|call| call.block().function() == function).filter_map(offset);
+    let choices =
+        function.instructions().filter(|choice| choice.is(Opcode::LLVMSelect) && is_name(choice));
+    picks.chain(offsets).chain(choices.map(|choice| (choice, choice.operand(0)))).collect()
 }
 
-/// A loop's nodes, and those after it that pick a resource by its counter: a block that ends in
-/// `return` or `break` is in the loop in the source, but not in the graph.
-fn with_resource_exits(blocks: &Blocks, found: &Loop, picks: &[Value]) -> Vec<usize> {
-    let mut nodes = found.nodes.clone();
-    let node_of = |value: Value| blocks.nodes.get(&value.block()).copied();
-    let is_counted = |pick: &&Value| {
-        let (mut seen, mut pending) = (FxHashSet::default(), vec![pick.operand(0)]);
-        while let Some(value) = pending.pop() {
-            if value.is_instruction() && seen.insert(value) {
-                if node_of(value).is_some_and(|node| found.nodes.contains(&node)) {
-                    return true;
-                }
-                pending.extend(value.operands().filter(|_| !value.is(Opcode::LLVMPHI)));
+/// Whether a value is computed from one of a loop's.
+fn depends_on_loop(blocks: &Blocks, found: &Loop, value: Value) -> bool {
+    let (mut seen, mut pending) = (FxHashSet::default(), vec![value]);
+    while let Some(value) = pending.pop() {
+        if value.is_instruction() && seen.insert(value) {
+            if !value.is(Opcode::LLVMPHI) {
+                pending.extend(value.operands());
+            } else if blocks
+                .nodes
+                .get(&value.block())
+                .is_some_and(|node| found.nodes.contains(node))
+            {
+                return true;
             }
         }
-        false
-    };
-    let mut pending: Vec<_> =
-        picks.iter().filter(is_counted).filter_map(|&pick| node_of(pick)).collect();
+    }
+    false
+}
+
+/// A loop's nodes, and those on the way from it to some others: a block that ends in `return` or
+/// `break` is in the loop in the source, but not in the graph.
+fn extended_to(blocks: &Blocks, found: &Loop, mut pending: Vec<usize>) -> Vec<usize> {
+    let mut nodes = found.nodes.clone();
     while let Some(node) = pending.pop() {
         if !nodes.contains(&node) {
             nodes.push(node);

@@ -135,7 +135,7 @@ impl Declarer<'_> {
 
     fn note_payload(&mut self, ty: program::TypeId, layout: TypeLayoutId) {
         let Input { program, names, options, .. } = self.input;
-        let is_enabled = options.payload_qualifiers.unwrap_or(options.shader_model.0 >= 7);
+        let is_enabled = options.has_payload_qualifiers();
         if let program::Type::Struct(id) = program.types[ty]
             && is_enabled
             && program.types.structs[id]

@@ -247,8 +247,7 @@ impl<'a> Sema<'a> {
     }
 
     pub(super) fn has_payload_qualifiers(&self) -> bool {
-        self.options.payload_qualifiers.unwrap_or(self.options.shader_model.0 >= 7)
-            && !self.is_vulkan()
+        self.options.has_payload_qualifiers() && !self.is_vulkan()
     }
 
     /// Tells `uint a : WIDTH` from `uint a : SEMANTIC`.

@@ -15,14 +15,15 @@ use hlslc::{MemoryFiles, Options, Source, Target};
 use super::data::decode;
 use super::{Data, Shader, first_binding};
 
-/// SPIR-V whose entry point is `main`. DXIL is translated.
+/// SPIR-V whose entry point is `main`, unless it is a SPIR-V library. DXIL is translated.
 #[track_caller]
 pub fn to_spirv(shader: &Shader, target: Target, stage: &str, entry: &str) -> Vec<u32> {
     let mut flags = shader.flags.clone();
     if target == Target::Spirv {
         let shifts = "tbs".chars().map(|c| format!("-fvk-{c}-shift {} 0", first_binding(c)));
-        let fixed = "-spirv -fspv-target-env=vulkan1.3 -fspv-entrypoint-name=main".to_owned();
-        let all = shifts.chain([fixed]).collect::<Vec<_>>().join(" ");
+        let fixed = "-spirv -fspv-target-env=vulkan1.3".to_owned();
+        let rename = (stage != "lib").then(|| "-fspv-entrypoint-name=main".to_owned());
+        let all = shifts.chain([fixed]).chain(rename).collect::<Vec<_>>().join(" ");
         flags.extend(all.split(' ').map(String::from).chain(shader.spirv_flags.iter().cloned()));
     }
     let options = Options::new(&format!("{stage}_6_{}", shader.model))
@@ -46,7 +47,8 @@ pub fn to_spirv(shader: &Shader, target: Target, stage: &str, entry: &str) -> Ve
     let read_back = ["--data-layout=e", "--passes=verify", "--disable-output"];
     assert!(validate(&llvm_tool("opt"), &read_back, bitcode(object)), "LLVM's opt is missing");
     validate("dxv".as_ref(), &[], object);
-    translate(object).expect("dxil-spirv translates the container")
+    translate(object, (stage == "lib").then_some(entry))
+        .expect("dxil-spirv translates the container")
 }
 
 fn llvm_tool(name: &str) -> PathBuf {
@@ -79,9 +81,12 @@ fn bitcode(container: &[u8]) -> &[u8] {
     &container[part + 32..]
 }
 
-fn translate(container: &[u8]) -> dxil_spirv::Result<Vec<u32>> {
+fn translate(container: &[u8], export: Option<&str>) -> dxil_spirv::Result<Vec<u32>> {
     let blob = ParsedBlob::parse(container)?;
     let mut converter = Converter::new(&blob)?;
+    if let Some(export) = export {
+        converter.set_entry_point(export)?;
+    }
     for option in [
         ConverterOption::ShaderDemoteToHelper { supported: true },
         ConverterOption::TypedUavReadWithoutFormat { supported: true },

@@ -8,7 +8,7 @@ use std::io::Write;
 use std::sync::{LazyLock, Mutex};
 
 use ash::prelude::VkResult;
-use ash::vk;
+use ash::{ext, khr, vk};
 
 use super::{Format, Sampler, Texture};
 
@@ -55,12 +55,21 @@ fn open() -> Result<Gpu, Box<dyn std::error::Error>> {
         let physical = devices.into_iter().max_by_key(is_cpu).ok_or("there is no device")?;
 
         let offered = instance.enumerate_device_extension_properties(physical)?;
-        let mut extensions = vec![ash::ext::mesh_shader::NAME];
+        let mut extensions = vec![
+            ext::mesh_shader::NAME,
+            khr::acceleration_structure::NAME,
+            khr::deferred_host_operations::NAME,
+            khr::ray_query::NAME,
+            khr::ray_tracing_pipeline::NAME,
+        ];
         extensions
             .retain(|&name| offered.iter().any(|one| one.extension_name_as_c_str() == Ok(name)));
         let names: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();
 
         let mut mesh = vk::PhysicalDeviceMeshShaderFeaturesEXT::default();
+        let mut scenes = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default();
+        let mut queries = vk::PhysicalDeviceRayQueryFeaturesKHR::default();
+        let mut pipelines = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::default();
         let mut v1_1 = vk::PhysicalDeviceVulkan11Features::default();
         let mut v1_2 = vk::PhysicalDeviceVulkan12Features::default();
         let mut v1_3 = vk::PhysicalDeviceVulkan13Features::default();
@@ -68,8 +77,12 @@ fn open() -> Result<Gpu, Box<dyn std::error::Error>> {
             .push_next(&mut v1_1)
             .push_next(&mut v1_2)
             .push_next(&mut v1_3);
-        if extensions.contains(&ash::ext::mesh_shader::NAME) {
+        if extensions.contains(&ext::mesh_shader::NAME) {
             features = features.push_next(&mut mesh);
+        }
+        if extensions.contains(&khr::ray_query::NAME) {
+            features =
+                features.push_next(&mut scenes).push_next(&mut queries).push_next(&mut pipelines);
         }
         instance.get_physical_device_features2(physical, &mut features);
         let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
@@ -133,22 +146,35 @@ impl Session {
 
     pub fn own<T: Copy + 'static>(&mut self, object: T, destroy: Destroy<T>) -> T {
         let device = self.device;
-        self.cleanup.push(Box::new(move || unsafe { destroy(device, object, None) }));
+        self.defer(move || unsafe { destroy(device, object, None) });
         object
     }
 
+    pub fn defer(&mut self, cleanup: impl FnOnce() + 'static) {
+        self.cleanup.push(Box::new(cleanup));
+    }
+
     fn allocate(&mut self, size: u64, memory_type: u32) -> VkResult<vk::DeviceMemory> {
-        let info =
-            vk::MemoryAllocateInfo::default().allocation_size(size).memory_type_index(memory_type);
+        let mut flags =
+            vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        let info = vk::MemoryAllocateInfo::default()
+            .allocation_size(size)
+            .memory_type_index(memory_type)
+            .push_next(&mut flags);
         let memory = unsafe { self.device.allocate_memory(&info, None)? };
         Ok(self.own(memory, ash::Device::free_memory))
     }
 
     pub fn buffer(&mut self, contents: &[u8]) -> VkResult<Buffer> {
         const EVERY_CORE_USAGE: u32 = 0xff;
-        let info = vk::BufferCreateInfo::default()
-            .size(contents.len().max(4) as u64)
-            .usage(vk::BufferUsageFlags::from_raw(EVERY_CORE_USAGE));
+        use vk::BufferUsageFlags as Usage;
+        let mut usage = Usage::from_raw(EVERY_CORE_USAGE) | Usage::SHADER_DEVICE_ADDRESS;
+        if GPU.extensions.contains(&khr::ray_query::NAME) {
+            usage |= Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR
+                | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
+                | Usage::SHADER_BINDING_TABLE_KHR;
+        }
+        let info = vk::BufferCreateInfo::default().size(contents.len().max(4) as u64).usage(usage);
         unsafe {
             let handle =
                 self.own(self.device.create_buffer(&info, None)?, ash::Device::destroy_buffer);
@@ -159,6 +185,11 @@ impl Session {
             mapped.copy_from(contents.as_ptr(), contents.len());
             Ok(Buffer { handle, mapped, size: contents.len() })
         }
+    }
+
+    pub fn address(&self, buffer: &Buffer) -> u64 {
+        let info = vk::BufferDeviceAddressInfo::default().buffer(buffer.handle);
+        unsafe { self.device.get_buffer_device_address(&info) }
     }
 
     pub fn read(&self, buffer: &Buffer) -> Vec<u8> {

@@ -13,6 +13,7 @@
 mod compile;
 mod data;
 mod device;
+mod rays;
 mod run;
 
 use ash::vk::{self, ShaderStageFlags as Stage};
@@ -64,6 +65,7 @@ enum View {
     TypedBuffer(Format),
     Texture(Format, Texture),
     Sampler(Sampler),
+    Scene,
 }
 
 /// The shape of a texture. Its texels go level by level, and within a level layer by layer.
@@ -175,6 +177,11 @@ impl Shader {
         self.resource::<u32>(register, View::Sampler(sampler), &[])
     }
 
+    /// The acceleration structure that [`rays::build_scene`] describes.
+    pub fn scene(self, register: &str) -> Self {
+        self.resource::<u32>(register, View::Scene, &[])
+    }
+
     fn resource<T: Data>(mut self, register: &str, view: View, contents: &[T]) -> Self {
         use vk::DescriptorType as Type;
         let (class, binding) = parse_register(register);
@@ -186,6 +193,7 @@ impl Shader {
             (View::Texture(..), 't') => Type::SAMPLED_IMAGE,
             (View::Texture(..), _) => Type::STORAGE_IMAGE,
             (View::Sampler(_), _) => Type::SAMPLER,
+            (View::Scene, _) => Type::ACCELERATION_STRUCTURE_KHR,
         };
         let bytes = data::encode(contents);
         self.resources.push(Resource { binding, ty, view, bytes });
@@ -207,9 +215,28 @@ impl Shader {
     #[track_caller]
     pub fn dispatch(self, groups: u32) {
         assert!(!self.expectations.is_empty(), "the test expects nothing");
+        let has_scene = self.resources.iter().any(|resource| matches!(resource.view, View::Scene));
+        if has_scene && !device::supports(ash::khr::ray_query::NAME) {
+            return;
+        }
         for &target in &self.targets {
             let module = compile::to_spirv(&self, target, "cs", "main");
             self.verify(target, &run::dispatch(&module, &self.resources, groups));
+        }
+    }
+
+    /// Runs a row of `rays` launches of the library's [`rays::RAY_STAGES`].
+    #[track_caller]
+    pub fn trace(self, rays: u32) {
+        if !device::supports(ash::khr::ray_tracing_pipeline::NAME) {
+            return;
+        }
+        for &target in &self.targets {
+            let modules = rays::RAY_STAGES.map(|(name, _)| {
+                let module = compile::to_spirv(&self, target, "lib", &name.to_string_lossy());
+                (module, if target == Target::Dxil { c"main" } else { name })
+            });
+            self.verify(target, &rays::trace(&modules, &self.resources, rays));
         }
     }
 

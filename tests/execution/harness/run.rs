@@ -62,15 +62,15 @@ fn has(modules: &[Module], stage: vk::ShaderStageFlags) -> bool {
     modules.iter().any(|(present, _)| *present == stage)
 }
 
-struct Run {
-    session: Session,
-    layout: vk::PipelineLayout,
+pub struct Run {
+    pub session: Session,
+    pub layout: vk::PipelineLayout,
     /// The memory of each resource.
     storage: Vec<(Buffer, Option<Image>)>,
 }
 
 impl Run {
-    fn begin(resources: &[Resource], point: vk::PipelineBindPoint) -> VkResult<Self> {
+    pub fn begin(resources: &[Resource], point: vk::PipelineBindPoint) -> VkResult<Self> {
         let mut session = Session::begin()?;
         let device = session.device;
         let mut bindings = BTreeMap::new();
@@ -117,9 +117,11 @@ impl Run {
         let mut images =
             [vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL)];
         let mut views = [vk::BufferView::null()];
+        let mut scenes = [vk::AccelerationStructureKHR::null()];
         let mut image = None;
         match resource.view {
             View::Buffer => {}
+            View::Scene => scenes[0] = super::rays::build_scene(session)?,
             View::TypedBuffer(format) => views[0] = session.typed_view(&buffer, format)?,
             View::Sampler(sampler) => images[0].sampler = session.sampler(sampler)?,
             View::Texture(format, shape) => {
@@ -132,7 +134,9 @@ impl Run {
             }
         }
         // Vulkan reads only the array that suits the type.
-        let write = vk::WriteDescriptorSet::default()
+        let mut scenes = vk::WriteDescriptorSetAccelerationStructureKHR::default()
+            .acceleration_structures(&scenes);
+        let mut write = vk::WriteDescriptorSet::default()
             .dst_set(set)
             .dst_binding(resource.binding)
             .dst_array_element(position)
@@ -140,12 +144,15 @@ impl Run {
             .buffer_info(&buffers)
             .image_info(&images)
             .texel_buffer_view(&views);
+        if let View::Scene = resource.view {
+            write = write.push_next(&mut scenes);
+        }
         unsafe { session.device.update_descriptor_sets(&[write], &[]) };
         self.storage.push((buffer, image));
         Ok(())
     }
 
-    fn stage(
+    pub fn stage(
         &mut self,
         module: &[u32],
         stage: vk::ShaderStageFlags,
@@ -156,7 +163,7 @@ impl Run {
         Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main"))
     }
 
-    fn use_pipeline(&mut self, point: vk::PipelineBindPoint, pipeline: vk::Pipeline) {
+    pub fn use_pipeline(&mut self, point: vk::PipelineBindPoint, pipeline: vk::Pipeline) {
         self.session.own(pipeline, ash::Device::destroy_pipeline);
         self.session.barrier(&[]);
         unsafe { self.session.device.cmd_bind_pipeline(self.session.commands, point, pipeline) };
@@ -255,7 +262,7 @@ impl Run {
         Ok(())
     }
 
-    fn finish(self) -> VkResult<Contents> {
+    pub fn finish(self) -> VkResult<Contents> {
         self.session.barrier(&[]);
         for (buffer, image) in &self.storage {
             image.iter().for_each(|image| self.session.copy_back(image, buffer));
