@@ -233,8 +233,9 @@ fn find(argument: &str) -> Result<Option<Found<'_>>, String> {
         return Ok(None);
     }
     let spellings =
-        || rows().flat_map(|(section, row)| row.names().map(move |name| (section, row, name)));
-    let matches = spellings().filter_map(|(section, row, name)| {
+        |(section, row): (_, &'static Row)| row.names().map(move |name| (section, row, name));
+    let candidates = rows().filter(|(_, row)| row.may_start(text));
+    let matches = candidates.flat_map(spellings).filter_map(|(section, row, name)| {
         let joined = match text.strip_prefix(name)? {
             "" => None,
             _ if row.arity() != 1 => return None,
@@ -250,7 +251,8 @@ fn find(argument: &str) -> Result<Option<Found<'_>>, String> {
         None => {
             let given = text.split('=').next().unwrap_or(text).to_lowercase();
             let distance = |name: &str| strsim::osa_distance(&name.to_lowercase(), &given);
-            let nearest = spellings().map(|(.., name)| name).min_by_key(|name| distance(name));
+            let nearest =
+                rows().flat_map(spellings).map(|(.., name)| name).min_by_key(|name| distance(name));
             let close = nearest.filter(|name| distance(name) <= given.len().div_ceil(3));
             let hint = close.map(|name| format!("; did you mean '-{name}'?")).unwrap_or_default();
             Err(format!("unknown option '{argument}'{hint}"))

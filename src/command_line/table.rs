@@ -32,6 +32,11 @@ impl Row {
         self.syntax.split(' ').take(1).flat_map(|names| names.split('|'))
     }
 
+    /// A quick test that spares most rows a closer look.
+    pub fn may_start(&self, argument: &str) -> bool {
+        self.syntax.as_bytes().first() == argument.as_bytes().first() || self.syntax.contains('|')
+    }
+
     pub fn name(&self) -> &'static str {
         self.names().next().unwrap_or_default()
     }

@@ -131,6 +131,14 @@ impl<'a> Sema<'a> {
             Ok(Entity::BuiltinTemplate(template)) => {
                 self.builtin_origin(ty).filter(|it| it.0 == template).map(|it| it.1)
             }
+            Ok(Entity::Template(id))
+                if let Decl::Alias(_, _, aliased) = self.templates[id].primary.declaration =>
+            {
+                let mut inner = Deduction::new(self.templates[id].primary, &[]);
+                let actual = Argument::Type(ty.into());
+                self.deduce_declared(&mut inner, aliased.specifiers, aliased.dimensions, actual);
+                Some(inner.found.into_iter().map_while(|argument| argument).collect())
+            }
             Ok(Entity::Template(id) | Entity::OwnTemplate(id, _)) => {
                 let classes = std::iter::successors(self.as_struct(ty), |&it| self.base_class(it));
                 classes

@@ -74,6 +74,11 @@ impl Sema<'_> {
                     );
                 }
             }
+            Intrinsic::GetRenderTargetSampleCount | Intrinsic::GetRenderTargetSamplePosition
+                if self.is_vulkan() =>
+            {
+                return self.fail(span, "Vulkan cannot tell a render target's samples");
+            }
             Intrinsic::Math(Math::AddUint64) if !matches!(self.component_count(result), 2 | 4) => {
                 return self.fail(span, "AddUint64 takes uint2 or uint4");
             }

@@ -127,6 +127,7 @@ impl Writer<'_, '_> {
             ClipDistance => Capability::ClipDistance,
             CullDistance => Capability::CullDistance,
             Layer | ViewportIndex if stage == Stage::Mesh => return None,
+            CullPrimitiveEXT => Capability::MeshShadingEXT,
             Layer if precedes_geometry && self.m.version() >= 5 => Capability::ShaderLayer,
             ViewportIndex if precedes_geometry && self.m.version() >= 5 => {
                 Capability::ShaderViewportIndex

@@ -42,6 +42,9 @@ impl Writer<'_, '_> {
             _ => {}
         }
         match self.entry.stage {
+            Stage::Mesh | Stage::Amplification if self.m.uses_nvidia_meshes() => {
+                self.m.require(Capability::MeshShadingNV)
+            }
             Stage::Mesh | Stage::Amplification => self.m.require(Capability::MeshShadingEXT),
             _ if !self.is_ray_stage() => {}
             _ if self.m.uses_nvidia_rays() => self.m.require(Capability::RayTracingNV),
@@ -132,6 +135,8 @@ impl Writer<'_, '_> {
             Stage::Geometry => ExecutionModel::Geometry,
             Stage::Hull => ExecutionModel::TessellationControl,
             Stage::Domain => ExecutionModel::TessellationEvaluation,
+            Stage::Mesh if self.m.uses_nvidia_meshes() => ExecutionModel::MeshNV,
+            Stage::Amplification if self.m.uses_nvidia_meshes() => ExecutionModel::TaskNV,
             Stage::Mesh => ExecutionModel::MeshEXT,
             Stage::Amplification => ExecutionModel::TaskEXT,
             Stage::RayGeneration => ExecutionModel::RayGenerationKHR,

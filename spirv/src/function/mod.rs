@@ -7,6 +7,7 @@ mod entry;
 mod inline;
 mod math;
 mod memory;
+mod nvidia_meshes;
 mod queries;
 mod rays;
 mod records;
@@ -287,7 +288,10 @@ impl<'w, 'a> Writer<'w, 'a> {
             None if op == Op::Return && self.interlocked => {
                 self.effect(Op::EndInvocationInterlockEXT, &[]);
             }
-            None if op == Op::Return && self.entry.stage == Stage::Amplification => {
+            None if op == Op::Return
+                && self.entry.stage == Stage::Amplification
+                && !self.m.uses_nvidia_meshes() =>
+            {
                 return self.dispatch_mesh();
             }
             None => {}

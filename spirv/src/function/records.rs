@@ -51,6 +51,12 @@ impl Writer<'_, '_> {
             // The operation that it was filled for is gone.
             _ => self.argument_classes.get(&id).copied().unwrap_or(Function),
         };
+        let class = match class {
+            TaskPayloadWorkgroupEXT if self.m.uses_nvidia_meshes() => {
+                if self.entry.stage == Stage::Mesh { Input } else { Output }
+            }
+            _ => class,
+        };
         if let Some(&known) = self.stage.records.get(&(class, record.layout)) {
             return known;
         }
@@ -64,6 +70,10 @@ impl Writer<'_, '_> {
         let variable = RecordVariable { id: self.declare("", class, ty, None), class, location };
         if self.m.uses_nvidia_rays() && matches!(class, RayPayloadKHR | CallableDataKHR) {
             self.m.out.decorate(variable.id, Decoration::Location, &[location]);
+        }
+        if matches!(class, Input | Output) {
+            self.m.out.flag(variable.id, Decoration::PerTaskNV);
+            self.m.out.decorate(variable.id, Decoration::Offset, &[0]);
         }
         self.stage.records.insert((class, record.layout), variable);
         variable

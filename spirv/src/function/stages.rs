@@ -35,6 +35,11 @@ impl Writer<'_, '_> {
         ty: Ty,
     ) -> Option<Val> {
         match op {
+            StageOp::SetMeshOutputCounts | StageOp::StoreIndices | StageOp::DispatchMesh(_)
+                if self.m.uses_nvidia_meshes() =>
+            {
+                self.nvidia_mesh_operation(op, operands);
+            }
             StageOp::EmitVertex(stream) => {
                 self.on_stream([Op::EmitVertex, Op::EmitStreamVertex], stream)
             }

@@ -1,7 +1,7 @@
 //! Operations across the lanes of a wave or a quad.
 
 use hlslc_codegen::view::{Derivative, Reduction, Scalar, Value, WaveOp};
-use hlslc_frontend::options::{ShaderModel, Stage};
+use hlslc_frontend::options::Stage;
 use spirv::{Capability, ExecutionMode, GroupOperation, Op, Scope, Word};
 
 use super::Writer;
@@ -112,9 +112,7 @@ impl Writer<'_, '_> {
     }
 
     fn quad(&mut self, op: WaveOp, value: Val, lane: Option<Value>) -> Val {
-        // Before shader model 6.6, a compute shader's quads are any four lanes in a row.
-        if self.m.input.options.shader_model >= ShaderModel(6) && self.quad_arrangement().is_some()
-        {
+        if self.quad_arrangement().is_some() {
             self.form_quads();
         }
         match (op, lane) {

@@ -8,6 +8,7 @@ use super::Module;
 const NEVER: u8 = u8::MAX;
 
 const NVIDIA_RAYS: &str = "SPV_NV_ray_tracing";
+const NVIDIA_MESHES: &str = "SPV_NV_mesh_shader";
 const DEMOTE: &str = "SPV_EXT_demote_to_helper_invocation";
 
 /// The extension that a capability comes from, and the N of the SPIR-V 1.N that includes it.
@@ -40,6 +41,7 @@ fn origin(capability: Capability) -> Option<(&'static str, u8)> {
         RayQueryKHR => ("SPV_KHR_ray_query", NEVER),
         RayTracingKHR => ("SPV_KHR_ray_tracing", NEVER),
         RayTracingNV => (NVIDIA_RAYS, NEVER),
+        MeshShadingNV => (NVIDIA_MESHES, NEVER),
         MeshShadingEXT => ("SPV_EXT_mesh_shader", NEVER),
         _ => return None,
     })
@@ -56,7 +58,6 @@ impl Module<'_> {
         match capability {
             Capability::GroupNonUniform => self.require_version(3, "a wave operation"),
             Capability::RayTracingKHR => self.require_version(4, "ray tracing"),
-            Capability::MeshShadingEXT => self.require_version(4, "mesh shading"),
             _ => {}
         }
     }
@@ -96,6 +97,11 @@ impl Module<'_> {
     /// Whether the options choose NVIDIA's older ray-tracing extension.
     pub fn uses_nvidia_rays(&self) -> bool {
         self.prefers(NVIDIA_RAYS)
+    }
+
+    /// As in DXC, NVIDIA's older mesh extension serves where the standard one cannot.
+    pub fn uses_nvidia_meshes(&self) -> bool {
+        self.version() < 4 || (self.prefers(NVIDIA_MESHES) && !self.allows("SPV_EXT_mesh_shader"))
     }
 
     /// Whether `discard` leaves a helper lane running, as in Direct3D. As in DXC, it does not

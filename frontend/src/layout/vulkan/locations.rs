@@ -84,7 +84,8 @@ pub(in crate::layout) fn assign(
     let mut claims = Vec::new();
     for id in located {
         let element = &elements[id];
-        let target = element.system_value.map(|_| element.indices[0]);
+        let target =
+            (element.system_value == Some(SystemValue::Target)).then_some(element.indices[0]);
         let first = element.annotations.vk(|vk| vk.location).or(target).unwrap_or(next);
         next = first.saturating_add(element.location_count(types));
         let index = element.annotations.vk(|vk| vk.index).unwrap_or(0);
