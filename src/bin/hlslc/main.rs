@@ -8,6 +8,10 @@ use std::process::ExitCode;
 
 use hlslc::{CommandLine, Destination, Diagnostic, DiskFiles, Format, Output, Severity, Source};
 
+/// It replaces LLVM's `malloc` too. Its huge pages spare a large shader most of its page faults.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let parsed = arguments().and_then(|list| CommandLine::parse(list).map_err(|it| it.to_string()));
     let format = parsed.as_ref().ok().and_then(|line| line.diagnostic_format);
