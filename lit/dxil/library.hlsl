@@ -37,7 +37,9 @@ struct [raypayload] Payload {
 // CHECK: store float 2.000000e+00
 // CHECK-NEXT: @dx.op.ignoreHit(i32 155)
 // CHECK-NEXT: unreachable
-struct Tint { float amount; };
+struct [raypayload] Tint {
+  float amount : write(caller, anyhit) : read(caller, anyhit);
+};
 [shader("anyhit")] void filter(inout Tint tint, BuiltInTriangleIntersectionAttributes at) {
   tint.amount = 2;
   IgnoreHit();

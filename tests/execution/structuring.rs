@@ -1,6 +1,6 @@
 //! Control flow that SPIR-V must restructure, and the lanes that run together afterwards.
 
-use crate::harness::{Shader, check};
+use crate::harness::{Shader, Target, check};
 
 /// Runs `f` on each input.
 fn map(function: &str, input: &[i32], expected: &[i32]) {
@@ -77,11 +77,15 @@ fn short_circuits_share_the_blocks_that_they_skip_to() {
 
 #[test]
 fn an_unrolled_search_may_have_more_exits_than_selections_may_nest() {
-    map(
-        "int f(int x) { [unroll] for (int i = 0; i < 150; ++i) [branch] if (i * i >= x) return i; return -1; }",
-        &[0, 10, 14400, 30000],
-        &[0, 4, 120, -1],
-    );
+    let function = "int f(int x) {
+        [unroll] for (int i = 0; i < 150; ++i) [branch] if (i * i >= x) return i;
+        return -1;
+    }";
+    let body = "[loop] for (int i = 0; i < 4; ++i) Out[i] = f(In[i]);";
+    // dxil-spirv nests the selections, past what lavapipe can run.
+    Shader::with_body(function, body, &[0, 10, 14400, 30000], &[0, 4, 120, -1])
+        .only(Target::Spirv)
+        .dispatch(1);
 }
 
 #[test]

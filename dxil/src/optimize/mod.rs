@@ -5,8 +5,11 @@ mod blocks;
 mod combine;
 mod dead_code;
 mod fold;
+mod hoist;
+mod loops;
 mod memory;
 mod rebuild;
+mod rotate;
 
 use crate::builder::Builder;
 use crate::ir::{Body, Instruction, Module, Value};
@@ -17,6 +20,9 @@ const MAX_ROUNDS: usize = 4;
 pub fn optimize(module: &mut Module, mut body: Body) -> Body {
     dead_code::remove(&mut body);
     memory::make_tables(module, &mut body);
+    loops::canonicalize(&mut body);
+    hoist::hoist_from_headers(&mut body);
+    rotate::rotate_loops(&mut body);
     for _ in 0..MAX_ROUNDS {
         let edges = body.edge_count();
         body = rebuild::rebuild(module, &body);
@@ -26,6 +32,7 @@ pub fn optimize(module: &mut Module, mut body: Body) -> Body {
             break;
         }
     }
+    loops::canonicalize(&mut body);
     body
 }
 
