@@ -19,6 +19,8 @@ pub enum Callee {
     Divide(BinaryOp),
     /// Handle, then the element if it is a structured buffer. Gives a pointer.
     BufferPointer,
+    /// A node object and an index. Gives a pointer.
+    RecordPointer(crate::view::RecordId),
     /// Pointer.
     LoadMatrix(StoredMatrix),
     /// Pointer, value.
@@ -117,7 +119,7 @@ impl Callee {
         match self {
             Callee::Op(op) => op_effect(op),
             Callee::Divide(_) | Callee::NonUniform => Effect::Arithmetic,
-            Callee::BufferPointer | Callee::Evaluate(_) => Effect::Pure,
+            Callee::BufferPointer | Callee::RecordPointer(_) | Callee::Evaluate(_) => Effect::Pure,
             Callee::Texture(texture) => match (texture.op, texture.level) {
                 (TextureOp::WriteFeedback, _) => Effect::Barrier,
                 (TextureOp::LevelOfDetail { .. }, _)
@@ -226,7 +228,10 @@ fn op_effect(op: Op) -> Effect {
         Op::Barrier(_) | Op::BarrierWithFlags { .. } | Op::Inline(_) => Effect::Barrier,
         Op::Stage(op) if op.has_effect() => Effect::Barrier,
         // A hit changes as the query proceeds, or as one is reported.
-        Op::Stage(StageOp::RayQuery { .. } | StageOp::Ray { .. }) => Effect::ReadsMemory,
+        Op::Stage(StageOp::RayQuery { .. } | StageOp::Ray { .. } | StageOp::HitObject { .. }) => {
+            Effect::ReadsMemory
+        }
+        Op::Stage(StageOp::Node(_)) => Effect::Pure,
         Op::ReadClock | Op::Stage(_) => Effect::Output,
         _ if op.has_effect() => Effect::Output,
         Op::Evaluate { .. } | Op::IsFullyMapped => Effect::Pure,

@@ -31,7 +31,9 @@ impl Importer<'_> {
         let callee = self.ir.callee(call)?;
         let (ty, arguments) = (view_type(call.ty()), &mut Arguments { call, next: 0 });
         let kind = match callee {
-            Callee::BufferPointer | Callee::Precise | Callee::Pin => return None,
+            Callee::BufferPointer | Callee::RecordPointer(_) | Callee::Precise | Callee::Pin => {
+                return None;
+            }
             Callee::NonUniform => return Some(self.imported(call.operand(0))),
             Callee::LoadMatrix(stored) => return Some(self.load_matrix(call, stored)),
             Callee::StoreMatrix(stored) => {

@@ -89,11 +89,19 @@ impl Importer<'_> {
             address.terms.iter().map(|&(index, stride)| (self.value(index), stride)).collect();
         let offset = Offset { constant: address.constant.try_into().ok()?, terms };
         let root = address.root;
-        if let Some(&record) = self.lowered.records.ids.get(&root) {
+        let record = match self.ir.callee(root) {
+            Some(Callee::RecordPointer(record)) => {
+                Some((record, Some([0, 1].map(|at| self.value(root.operand(at))))))
+            }
+            _ => self.lowered.records.ids.get(&root).map(|&record| (record, None)),
+        };
+        if let Some((record, element)) = record {
             let layout = self.lowered.records.list[record].layout;
-            return offset
-                .path(&self.layout.types, layout, accessed)
-                .and(Some(Place::Record { record, offset }));
+            return offset.path(&self.layout.types, layout, accessed).and(Some(Place::Record {
+                record,
+                element,
+                offset,
+            }));
         }
         let (handle, element) = if let Some(resource) = self.lowered.resources.id_of(root) {
             (Handle { resource, index: None, non_uniform: false }, None)

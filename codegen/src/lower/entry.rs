@@ -14,7 +14,7 @@ use super::places::{Place, PlaceKind};
 use super::stage_io::{MeshOutput, Port};
 use crate::emit::{Values, space};
 use crate::llvm::{Linkage, Value};
-use crate::view::{RecordKind, Role};
+use crate::view::{NodeOp, RecordKind, Role};
 
 /// The priority of a constructor that states none, and of the variables' initialisers.
 const DEFAULT_PRIORITY: u32 = 65535;
@@ -193,6 +193,13 @@ impl Lowerer<'_> {
             let uniform = UniformVariable::Parameter(parameter.local);
             let place = if self.layout.uniforms.contains_key(&uniform) {
                 self.uniform(uniform, local.ty)
+            } else if self.is_node_object(local.ty) {
+                let earlier = function.parameters[..position]
+                    .iter()
+                    .filter(|it| self.is_node_object(self.program.locals[it.local].ty));
+                let port = NodeOp::Port(earlier.count() as u32);
+                let handle = Place::value(local.ty, self.node_op(port, &[], local.ty));
+                self.copy_to_temporary(&handle)
             } else if self.is_port(parameter) {
                 next_port += 1;
                 Place::value(local.ty, self.ir.int(next_port - 1))

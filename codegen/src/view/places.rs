@@ -46,7 +46,8 @@ pub enum Place {
     /// A scalar, vector or matrix in a constant buffer, or in an element of a structured buffer.
     Buffer { handle: Handle, element: Option<Value>, offset: Offset },
     /// A scalar, vector or matrix in a record.
-    Record { record: super::RecordId, offset: Offset },
+    /// A node's record is chosen by an object and an index.
+    Record { record: super::RecordId, element: Option<[Value; 2]>, offset: Offset },
     /// Up to four components of any type at a byte offset in a byte-address buffer.
     Raw { handle: Handle, offset: Value },
     /// Up to four components at an offset from a 64-bit address with this alignment, or zero.
@@ -74,8 +75,9 @@ impl Place {
                 let indices = offset.terms.iter_mut().map(|(index, _)| index);
                 handle.index.iter_mut().chain(element).chain(indices).for_each(visit);
             }
-            Place::Record { offset, .. } => {
-                offset.terms.iter_mut().for_each(|(index, _)| visit(index))
+            Place::Record { element, offset, .. } => {
+                let indices = offset.terms.iter_mut().map(|(index, _)| index);
+                element.iter_mut().flatten().chain(indices).for_each(visit);
             }
             Place::Raw { handle, offset } => {
                 handle.index.iter_mut().chain([offset]).for_each(visit)

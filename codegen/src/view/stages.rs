@@ -1,7 +1,9 @@
 //! What only some stages have: streams, meshes, rays, and the structs that they share in place.
 
 use hlslc_frontend::layout::TypeLayoutId;
-use hlslc_frontend::program::{FunctionId, RayQueryMethod, RayValue, TypeId};
+use hlslc_frontend::program::{
+    FunctionId, HitObjectOp, NodeMethod, RayQueryMethod, RayValue, TypeId,
+};
 use hlslc_frontend::{Id, Span};
 
 pub type RecordId = Id<Record>;
@@ -45,6 +47,8 @@ pub enum RecordKind {
     Argument,
     /// The groupshared variable that an amplification shader gives to `DispatchMesh`.
     SharedPayload,
+    /// Any record of this type that a node reads or allocates. Each place says which.
+    Node,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,6 +84,15 @@ pub enum StageOp {
         method: RayQueryMethod,
         row: u8,
     },
+    Node(NodeOp),
+    /// With the function's arguments, but for one that is a `record`. A hit object is an `I32`, and
+    /// `row` is as for [`StageOp::Ray`]. `SetShaderTableIndex` gives the changed object, and
+    /// `TraceRay` is [`super::ResourceOp::TraceRay`] with a result.
+    HitObject {
+        op: HitObjectOp,
+        row: u8,
+        record: Option<RecordId>,
+    },
     /// Of a function that a library only declares. Its arguments and then its result, if it has
     /// one, are consecutive records.
     CallImport {
@@ -88,11 +101,28 @@ pub enum StageOp {
     },
 }
 
+/// A node object is the `I32` that one of these gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NodeOp {
+    /// The input or output at this position among the node's ports.
+    Port(u32),
+    /// The object, and then the method's arguments.
+    Method(NodeMethod),
+    /// On an object's records, with these semantic flags.
+    Barrier(u32),
+    RemainingRecursionLevels,
+}
+
 impl StageOp {
     pub fn has_effect(self) -> bool {
         use RayQueryMethod::{Candidate, Committed, Ray};
         match self {
             StageOp::Ray { .. } | StageOp::NewRayQuery { .. } => false,
+            StageOp::Node(NodeOp::Port(_) | NodeOp::RemainingRecursionLevels) => false,
+            StageOp::Node(NodeOp::Method(method)) => {
+                !matches!(method, NodeMethod::Count | NodeMethod::Select | NodeMethod::IsValid)
+            }
+            StageOp::HitObject { op, record, .. } => record.is_some() || op == HitObjectOp::Reorder,
             StageOp::RayQuery { method, .. } => {
                 !matches!(method, Ray(_) | Candidate(_) | Committed(_))
             }

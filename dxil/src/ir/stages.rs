@@ -15,6 +15,8 @@ impl Stages {
     pub const DOMAIN: Self = Self::of(&[Domain]);
     pub const MESH: Self = Self::of(&[Mesh]);
     pub const AMPLIFICATION: Self = Self::of(&[Amplification]);
+    pub const NODE: Self = Self::of(&[Node]);
+    pub const REORDERERS: Self = Self::of(&[Library, RayGeneration]);
     pub const ANY_HIT: Self = Self::of(&[AnyHit]);
     pub const TESSELLATION: Self = Self::of(&[Hull, Domain]);
     pub const PRIMITIVE: Self = Self::TESSELLATION.with(&[Geometry]);

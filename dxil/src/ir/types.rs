@@ -71,6 +71,7 @@ impl TypeId {
 pub enum AddressSpace {
     Private = 0,
     GroupShared = 3,
+    NodeRecord = 6,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -234,8 +234,9 @@ impl<'a> Lowerer<'a> {
         });
         let operands: Components = operands.collect();
         let original = match *place {
-            Place::Record { record, ref offset } => {
-                let address = self.record_address(record, offset, self.function[value].ty, 0);
+            Place::Record { record, element, ref offset } => {
+                let address =
+                    self.record_address(record, element, offset, self.function[value].ty, 0);
                 self.atomic_at(op, address, &operands)
             }
             Place::Variable { variable, index, component } => {

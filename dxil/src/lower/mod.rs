@@ -2,6 +2,8 @@
 
 mod arithmetic;
 mod buffers;
+mod hit_objects;
+mod nodes;
 mod pipeline;
 mod records;
 mod stage;
@@ -131,6 +133,8 @@ fn lower_function(
         span: source.span,
         values: vec![Components::new(); function.values.len()],
         records: FxHashMap::default(),
+        node_ports: FxHashMap::default(),
+        hit_objects: FxHashSet::default(),
         parameters: Vec::new(),
         result: None,
         stay_in_loop: None,
@@ -138,6 +142,7 @@ fn lower_function(
         origins: Origins::default(),
     };
     lowerer.b.body.parameters = parameters;
+    lowerer.find_hit_objects();
     lowerer.receive_parameters();
     lowerer.track_discards();
     let mut loop_phis = Vec::new();
@@ -163,6 +168,9 @@ struct Lowerer<'a> {
     records: FxHashMap<view::RecordId, Value>,
     parameters: Vec<Value>,
     result: Option<Value>,
+    /// The port that each node handle derives from.
+    node_ports: FxHashMap<Value, u32>,
+    hit_objects: FxHashSet<view::Value>,
     stay_in_loop: Option<Value>,
     /// Where a pixel shader notes that it has discarded, if it must answer `IsHelperLane` itself.
     discarded: Option<Value>,
@@ -196,10 +204,21 @@ impl Lowerer<'_> {
             self.values[value.index()] = match &instruction.kind {
                 Kind::Phi(_) if is_loop_header => {
                     loop_phis.push(value);
-                    let phi = Instruction::new(Opcode::Phi, component_type(instruction.ty), &[]);
+                    let phi = Instruction::new(Opcode::Phi, self.lowered_type(value), &[]);
                     let components = 0..instruction.ty.components();
                     components.map(|_| Value::Instruction(self.b.append(phi.clone()))).collect()
                 }
+                Kind::Phi(incoming) => (0..instruction.ty.components())
+                    .map(|component| {
+                        let (ty, operands) =
+                            (self.lowered_type(value), self.phi_operands(incoming, component));
+                        self.b.op(Opcode::Phi, ty, &operands)
+                    })
+                    .collect(),
+                Kind::Store(_, stored) if self.hit_objects.contains(stored) => self.reject(
+                    "a hit object that is kept in an array with a varying index",
+                    instruction.ty,
+                ),
                 kind => self.instruction(kind, instruction.ty),
             };
             for op in
@@ -219,18 +238,15 @@ impl Lowerer<'_> {
             Kind::Undefined => {
                 SmallVec::from_elem(self.b.undef(component_type(ty)), ty.components())
             }
-            Kind::Phi(incoming) => (0..ty.components())
-                .map(|component| {
-                    let operands = self.phi_operands(incoming, component);
-                    self.b.op(Opcode::Phi, component_type(ty), &operands)
-                })
-                .collect(),
+            Kind::Phi(_) => unreachable!("a block lowers its own phis"),
             Kind::Op(op, operands) => self.operation(*op, operands, ty),
             Kind::Load(place) => match **place {
                 Place::Variable { variable, index, component } => {
                     self.load_variable(variable, index, component, ty)
                 }
-                Place::Record { record, ref offset } => self.load_record(record, offset, ty),
+                Place::Record { record, element, ref offset } => {
+                    self.load_record(record, element, offset, ty)
+                }
                 _ => self.load_buffer(place, ty),
             },
             Kind::Store(place, value) => {
@@ -241,8 +257,8 @@ impl Lowerer<'_> {
                     Place::Texel { handle, coordinate, sample } => {
                         self.store_texel(handle, coordinate, sample, *value);
                     }
-                    Place::Record { record, ref offset } => {
-                        self.store_record(record, offset, *value)
+                    Place::Record { record, element, ref offset } => {
+                        self.store_record(record, element, offset, *value)
                     }
                     _ => self.store_buffer(place, *value),
                 }
@@ -264,7 +280,17 @@ impl Lowerer<'_> {
         component: usize,
     ) -> Operands {
         let pair = |&(block, value)| [self.maybe_undefined(value)[component], label(block)];
-        incoming.iter().flat_map(pair).collect()
+        let mut operands: Operands = incoming.iter().flat_map(pair).collect();
+        // An undefined hit object has come as an undefined number.
+        if incoming.iter().any(|(_, value)| self.hit_objects.contains(value)) {
+            let ty = self.hit_object_type();
+            for operand in operands.iter_mut().step_by(2) {
+                if self.b.ty(*operand) != ty {
+                    *operand = self.b.undef(ty);
+                }
+            }
+        }
+        operands
     }
 
     fn complete_phi(&mut self, phi: view::Value) {

@@ -76,6 +76,10 @@ impl Lowerer<'_> {
                 };
                 self.b.dx(op, result, result, &x)
             }
+            StageOp::Node(op) => return self.node_operation(op, operands, ty),
+            StageOp::HitObject { op, row, record } => {
+                return self.hit_object_operation(op, row, record, operands, ty);
+            }
             StageOp::CallImport { function, first } => {
                 self.call_import(function, first);
                 return Components::new();

@@ -78,9 +78,16 @@ impl Lowerer<'_> {
 
     fn vectors(&self) -> Vectors {
         match self.stage() {
-            Stage::Mesh | Stage::Amplification => Vectors::AsArrays,
+            Stage::Mesh | Stage::Amplification | Stage::Node => Vectors::AsArrays,
             _ => Vectors::Kept,
         }
+    }
+
+    fn record_type(&mut self, id: RecordId) -> TypeId {
+        let (layouts, names, vectors) =
+            (&self.source.layout.types, self.source.input.names, self.vectors());
+        let layout = self.source.input.optimized.records[id].layout;
+        linkage::record_type(&mut self.b.module.types, layouts, names, layout, vectors)
     }
 
     /// A record's address.
@@ -88,11 +95,7 @@ impl Lowerer<'_> {
         if let Some(&known) = self.records.get(&id) {
             return known;
         }
-        let record = self.source.input.optimized.records[id];
-        let (layouts, names, vectors) =
-            (&self.source.layout.types, self.source.input.names, self.vectors());
-        let ty =
-            linkage::record_type(&mut self.b.module.types, layouts, names, record.layout, vectors);
+        let (record, ty) = (self.source.input.optimized.records[id], self.record_type(id));
         let address = match record.kind {
             RecordKind::Parameter(_) if self.stage() == Stage::Mesh => {
                 let pointer = self.b.module.types.pointer(ty, AddressSpace::Private);
@@ -100,6 +103,7 @@ impl Lowerer<'_> {
             }
             RecordKind::Parameter(position) => self.parameters[position as usize],
             RecordKind::Result => self.result.expect("a function with a result has its address"),
+            RecordKind::Node => unreachable!("a node's record has no one address"),
             RecordKind::Argument => self.allocate(ty),
             RecordKind::SharedPayload => {
                 let module = &mut self.b.module;
@@ -119,6 +123,7 @@ impl Lowerer<'_> {
     pub(super) fn record_address(
         &mut self,
         id: RecordId,
+        element: Option<[view::Value; 2]>,
         offset: &Offset,
         ty: view::Type,
         component: usize,
@@ -132,7 +137,13 @@ impl Lowerer<'_> {
             view::Type::Scalar(scalar),
         )?;
 
-        let base = self.record(id);
+        let base = match element {
+            Some(element) => {
+                let ty = self.record_type(id);
+                self.node_record(ty, element)?
+            }
+            None => self.record(id),
+        };
         let mut operands = vec![base, self.b.i32(0)];
         operands.extend(path.steps.iter().map(|&step| match step {
             Step::Member(position) => self.b.i32(position),
@@ -166,11 +177,12 @@ impl Lowerer<'_> {
     pub(super) fn load_record(
         &mut self,
         id: RecordId,
+        element: Option<[view::Value; 2]>,
         offset: &Offset,
         ty: view::Type,
     ) -> Components {
         let (scalar, invariant) = (component_type(ty), self.stage() == Stage::Mesh);
-        let load = |component| match self.record_address(id, offset, ty, component) {
+        let load = |component| match self.record_address(id, element, offset, ty, component) {
             Some(address) => self.b.emit(Instruction {
                 invariant,
                 ..Instruction::new(Opcode::Load, scalar, &[address])
@@ -180,11 +192,17 @@ impl Lowerer<'_> {
         (0..ty.components()).map(load).collect()
     }
 
-    pub(super) fn store_record(&mut self, id: RecordId, offset: &Offset, value: view::Value) {
+    pub(super) fn store_record(
+        &mut self,
+        id: RecordId,
+        element: Option<[view::Value; 2]>,
+        offset: &Offset,
+        value: view::Value,
+    ) {
         let ty = self.function[value].ty;
         for (component, value) in self.maybe_undefined(value).into_iter().enumerate() {
             if !self.b.module.constants.is_undef(value)
-                && let Some(address) = self.record_address(id, offset, ty, component)
+                && let Some(address) = self.record_address(id, element, offset, ty, component)
             {
                 self.b.op(Opcode::Store, TypeId::VOID, &[address, value]);
             }

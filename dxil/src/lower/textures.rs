@@ -237,6 +237,12 @@ impl Lowerer<'_> {
             ResourceOp::TraceRay(payload) => {
                 let mut arguments = self.flattened(operands);
                 arguments.insert(0, handle);
+                if ty != view::Type::Void {
+                    let object = self.hit_object_type();
+                    return [self.call_with_record(DxOp::HitTraceRay, object, arguments, payload)]
+                        [..]
+                        .into();
+                }
                 self.call_with_record(DxOp::TraceRay, TypeId::VOID, arguments, payload);
                 Components::new()
             }

@@ -89,6 +89,11 @@ fn stage_state(module: &mut Module, entry: &Entry) -> Vec<(u32, Field)> {
     };
     vec![match entry.stage {
         Stage::Compute => (property::THREAD_GROUP, threads),
+        Stage::Node if let Some(node) = &entry.node => {
+            let mut items = super::nodes::properties(module, entry, node);
+            items.push((property::THREAD_GROUP, threads));
+            return items;
+        }
         Stage::Geometry => {
             let numbers = [
                 entry.input_primitive(),

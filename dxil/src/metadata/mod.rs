@@ -1,6 +1,7 @@
 //! The named metadata that describes a shader to drivers and to reflection.
 
 mod entries;
+mod nodes;
 mod resources;
 mod types;
 

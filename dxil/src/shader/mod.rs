@@ -5,6 +5,7 @@
 mod entry;
 mod flags;
 mod needs;
+mod ports;
 mod resources;
 mod signature;
 mod usage;
@@ -18,6 +19,7 @@ use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{Program, RegisterClass, Scalar};
 use hlslc_frontend::{Diagnostics, Interner, Options};
 pub use needs::Needs;
+pub use ports::Port;
 pub use resources::Resource;
 pub use signature::{Element, Signature};
 pub use usage::Usage;

@@ -38,6 +38,7 @@ impl Needs {
             let entry = &shader.entries[index];
             let has_derivatives = needs.flags.contains(Flags::USES_DERIVATIVES);
             let model = match (entry.stage, entry.wave_size) {
+                (Stage::Node, _) => 8,
                 (_, Some(size)) if size.max != 0 => 8,
                 (_, Some(_)) => 6,
                 (stage, _) if has_derivatives && Stages::GROUP.contains(stage) => 6,

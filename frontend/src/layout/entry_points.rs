@@ -41,7 +41,7 @@ pub(super) fn lay_out(
         Stage::Domain => Some((DomainIn, Some(DomainOut))),
         Stage::Geometry => Some((GeometryIn, None)),
         Stage::Pixel => Some((PixelIn, Some(PixelOut))),
-        Stage::Compute | Stage::Amplification => Some((ComputeIn, None)),
+        Stage::Compute | Stage::Amplification | Stage::Node => Some((ComputeIn, None)),
         Stage::Mesh => Some((MeshIn, None)),
         _ => None,
     };
@@ -60,6 +60,9 @@ pub(super) fn lay_out(
     let mut laid_out = EntryLayout { parameters, result, patch_constants, ..this.entry };
 
     add_clip_distances(layout, entry, &mut laid_out.outputs);
+    let ports = entry.node.iter().flat_map(|node| &node.ports);
+    laid_out.node_records =
+        ports.map(|port| super::nodes::lay_out(layout, program, port)).collect();
     let payload =
         laid_out.payload.map(|ty| layout.of(&program.types, ty, super::Rules::Structured));
     laid_out.payload_size = payload.map_or(0, |payload| layout.types[payload].size);
@@ -222,6 +225,7 @@ impl<'a> Router<'a> {
                     }
                 }
             }
+            (ComputeIn, Type::Object(Object::Node(_))) if self.stage == Stage::Node => {}
             (MeshIn, _) if modifiers.contains(Modifiers::PAYLOAD) => {
                 self.entry.payload = Some(declaration.ty);
             }

@@ -6,6 +6,7 @@ mod boundaries;
 mod entry_points;
 mod flatten;
 mod memory;
+mod nodes;
 mod packing;
 mod registers;
 mod resources;
@@ -19,6 +20,7 @@ mod vulkan;
 
 pub use boundaries::{Boundary, Role};
 pub use memory::*;
+pub use nodes::{DispatchGrid, NodeRecordLayout};
 pub use resources::*;
 pub use signatures::*;
 pub use stage_rules::MAX_MESH_PAYLOAD;

@@ -29,6 +29,8 @@ pub struct EntryLayout {
     /// The type of a mesh shader's payload, and its size.
     pub payload: Option<TypeId>,
     pub payload_size: u32,
+    /// One for each of a node's ports.
+    pub node_records: Vec<super::NodeRecordLayout>,
     /// Only Direct3D has one.
     pub root_signature: Option<RootSignature>,
 }

@@ -27,7 +27,7 @@ pub(super) fn check(
         Stage::Hull => checker.hull(),
         Stage::Domain => checker.tessellation(),
         Stage::Mesh => checker.mesh(),
-        Stage::Node => Err("is not supported: work graphs are not implemented".into()),
+        Stage::Node if !checker.for_direct3d => Err("is not supported on Vulkan".into()),
         _ => Ok(()),
     };
     if let Err(problem) = outcome {

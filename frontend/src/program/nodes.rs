@@ -115,6 +115,7 @@ pub struct NodePort {
     pub allows_sparse_nodes: bool,
     /// `[NodeTrackRWInputSharing]` on its record.
     pub tracks_sharing: bool,
+    pub is_globally_coherent: bool,
     /// The fields that lead to the record's `SV_DispatchGrid`, or none.
     pub dispatch_grid: Vec<u32>,
 }

@@ -9,13 +9,16 @@ use super::*;
 #[derive(Clone, Copy)]
 pub(super) struct Requirement {
     name: ast::Name,
-    intrinsic: Intrinsic,
+    /// `None` for one of Direct3D 9's, which no shader has.
+    intrinsic: Option<Intrinsic>,
     model: u8,
     /// Empty for all.
     stages: &'static [Stage],
     /// Whether it needs the threads of a group to run together.
     needs_group: bool,
 }
+
+const LEGACY: &str = "belongs to Direct3D 9; use a texture's Sample methods";
 
 const GROUP_SHARED_MEMORY: i64 = 0x2;
 const NODE_MEMORY: i64 = 0xC;
@@ -51,7 +54,7 @@ impl Sema<'_> {
     ) -> Checked<()> {
         let mut requirement = Requirement {
             name,
-            intrinsic,
+            intrinsic: Some(intrinsic),
             model,
             stages: stages_with(intrinsic),
             needs_group: false,
@@ -144,6 +147,9 @@ impl Sema<'_> {
         is_direct: bool,
     ) -> Option<String> {
         let Requirement { model, stages, needs_group, .. } = requirement;
+        if requirement.intrinsic.is_none() {
+            return Some(LEGACY.into());
+        }
         if model > self.options.shader_model.0 && !self.is_vulkan() {
             return Some(format!("needs shader model 6.{model} or later"));
         }
@@ -179,7 +185,19 @@ impl Sema<'_> {
 
     pub(super) fn reaches_intrinsic(&self, root: FunctionId, intrinsic: Intrinsic) -> bool {
         self.reached_from(root).iter().any(|id| {
-            self.functions[id.index()].requirements.iter().any(|it| it.intrinsic == intrinsic)
+            self.functions[id.index()].requirements.iter().any(|it| it.intrinsic == Some(intrinsic))
         })
+    }
+
+    /// Old headers still call `tex2D`, which is an error only if a shader gets there.
+    pub(super) fn legacy_sampling(&mut self, name: ast::Name, result: TypeId) -> Checked<ExprId> {
+        let Some(function) = self.cx.function else {
+            return self.fail(name.span, format!("'{}' {LEGACY}", self.text(name.symbol)));
+        };
+        let requirement =
+            Requirement { name, intrinsic: None, model: 0, stages: &[], needs_group: false };
+        self.functions[function.index()].requirements.push(requirement);
+        let unreached = self.integer(Scalar::Int, 0, name.span);
+        Ok(self.push(ExprKind::Convert(unreached), result, name.span))
     }
 }

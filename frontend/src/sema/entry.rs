@@ -74,6 +74,7 @@ impl<'a> Sema<'a> {
         for id in self.program.functions.ids() {
             if self.program.functions[id].is_exported {
                 self.check_requirements(id, None);
+                self.check_linkable(id);
             }
         }
         let is_root = |it: &Function| it.is_exported || it.constructor.or(it.destructor).is_some();

@@ -163,7 +163,12 @@ impl Sema<'_> {
 
     fn require_definition(&mut self, id: FunctionId, call: Span) {
         let is_linked_later = self.options.stage == Stage::Library;
-        if self.functions[id.index()].syntax.body.is_none() && !is_linked_later {
+        if self.functions[id.index()].syntax.body.is_some() {
+            return;
+        }
+        if is_linked_later {
+            self.check_linkable(id);
+        } else {
             let Function { name, span, .. } = self.program.functions[id];
             let error = Diagnostic::error(
                 call,

@@ -209,6 +209,7 @@ impl<'a> Sema<'a> {
             let other = &self.functions[id.index()];
             self.has_parameters(id, signature)
                 && other.syntax.is_const == syntax.is_const
+                && shared_parameters(other.syntax).eq(shared_parameters(syntax))
                 && self.scopes[other.scope].prefix == self.scopes[self.cx.scope].prefix
         })
     }
@@ -454,4 +455,9 @@ impl<'a> Sema<'a> {
         let Some(Entity::Functions(set)) = entity else { return Vec::new() };
         self.overload_sets[set].iter().filter_map(|callee| callee.function()).collect()
     }
+}
+
+fn shared_parameters(syntax: &ast::Function) -> impl Iterator<Item = usize> {
+    (0..syntax.parameters.len())
+        .filter(|&at| syntax.parameters[at].specifiers.has(Modifier::GroupShared))
 }

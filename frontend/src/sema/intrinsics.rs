@@ -383,13 +383,7 @@ impl Sema<'_> {
                     .unwrap_or_else(|| self.integer(Scalar::Uint, 0, call.span));
                 ExprKind::Subscript { resource: operands[0], coordinate, level: None }
             }
-            Operation::Legacy => {
-                let message = format!(
-                    "'{}' belongs to Direct3D 9; use a texture's Sample methods",
-                    self.text(call.name.symbol)
-                );
-                return self.fail(call.name.span, message);
-            }
+            Operation::Legacy => return self.legacy_sampling(call.name, matched.result),
             Operation::Intrinsic(intrinsic) => {
                 self.check_intrinsic(intrinsic, &operands, matched.result, call.span)?;
                 self.note_requirement(call.name, intrinsic, matched.model, &operands)?;

@@ -19,7 +19,7 @@ struct Protocol {
 impl Sema<'_> {
     pub(super) fn check_mesh_protocol(&mut self, entry: &EntryPoint) {
         let call = match entry.stage {
-            _ if self.is_vulkan() => return,
+            _ if self.is_vulkan() || self.options.container.skip_validation => return,
             Stage::Mesh => Intrinsic::SetMeshOutputCounts,
             Stage::Amplification => Intrinsic::DispatchMesh,
             _ => return,

@@ -157,6 +157,8 @@ impl<'a> Sema<'a> {
             }
             return self.node_system_value(parameter.annotations.semantic, node.launch, span);
         };
+        let is_globally_coherent =
+            parameter.annotations.modifiers.contains(Modifiers::GLOBALLY_COHERENT);
         let has_input =
             node.ports.iter().any(|port| matches!(port.object.kind, NodeKind::Input { .. }));
         let tracks_sharing = object
@@ -189,6 +191,7 @@ impl<'a> Sema<'a> {
             array_size: None,
             allows_sparse_nodes: false,
             tracks_sharing,
+            is_globally_coherent,
             dispatch_grid: object
                 .record
                 .map(|it| self.dispatch_grid_path(it))

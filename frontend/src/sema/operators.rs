@@ -156,6 +156,11 @@ impl<'a> Sema<'a> {
         let original = self.type_of(left);
         let is_uniform = original == self.type_of(right);
         let ty = self.numeric_type(scalar, shape);
+        // Keeps the spelling, such as `min16float`, that overloads may tell apart.
+        let ty = [original, self.type_of(right)]
+            .into_iter()
+            .find(|&it| self.same_type(it, ty))
+            .unwrap_or(ty);
         let (left, right) = (self.convert(left, ty)?, self.convert(right, ty)?);
         if matches!(op, Infix::LogicalAnd | Infix::LogicalOr) && self.since(LanguageVersion::V2021)
         {

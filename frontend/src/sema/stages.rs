@@ -161,4 +161,22 @@ impl Sema<'_> {
             is_wrong.then(|| "must be 'uint3' for triangles and 'uint2' for lines".into())
         }
     }
+
+    /// Checks a function that a library exports or imports.
+    pub(super) fn check_linkable(&mut self, id: FunctionId) {
+        let Function { result, span, .. } = self.program.functions[id];
+        let is_private = |&ty: &TypeId| {
+            matches!(
+                self.as_object(self.program.types.innermost(ty)),
+                Some(Object::Node(_) | Object::HitObject)
+            )
+        };
+        let private = self.parameter_types(id).map(|it| it.0).chain([result]).find(is_private);
+        if let Some(ty) = private {
+            self.error(
+                span,
+                format!("passing a '{}' between libraries is not supported", self.spell(ty)),
+            );
+        }
+    }
 }

@@ -207,7 +207,7 @@ impl<'a> Sema<'a> {
             BuiltinType::EmptyNode(kind) => {
                 self.intern(Type::Object(Object::Node(NodeObject { kind, record: None })))
             }
-            BuiltinType::HitObject if self.options.shader_model.0 >= 9 => {
+            BuiltinType::HitObject if self.options.shader_model.0 >= 9 && !self.is_vulkan() => {
                 self.intern(Type::Object(Object::HitObject))
             }
             BuiltinType::Struct(definition) => self.builtin_struct(definition),
@@ -233,7 +233,7 @@ impl<'a> Sema<'a> {
         let (BuiltinType::Numeric(scalar, shape) | BuiltinType::Promoted(scalar, shape)) = builtin
         else {
             let problem = if builtin == BuiltinType::HitObject {
-                "needs shader model 6.9 or later"
+                "needs Direct3D and shader model 6.9 or later"
             } else {
                 "cannot be used here"
             };

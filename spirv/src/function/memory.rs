@@ -117,7 +117,9 @@ impl Writer<'_, '_> {
 
     fn pointer(&mut self, place: &Place, accessed: Ty) -> Pointer {
         match *place {
-            Place::Record { record, ref offset } => self.record_pointer(record, offset, accessed),
+            Place::Record { record, ref offset, .. } => {
+                self.record_pointer(record, offset, accessed)
+            }
             Place::Variable { variable, index, component } => {
                 self.variable_pointer(variable, index, component)
             }

@@ -55,6 +55,9 @@ impl Writer<'_, '_> {
                 let payload = self.record(payload).id;
                 self.prepare_dispatch(operands, payload);
             }
+            StageOp::Node(_) | StageOp::HitObject { .. } => {
+                unreachable!("only Direct3D has nodes and hit objects")
+            }
             StageOp::CallImport { .. } => {
                 return Some(
                     self.unsupported("calling a function that has no definition", Ty::UINT),

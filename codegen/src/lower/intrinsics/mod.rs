@@ -4,6 +4,7 @@ mod atomics;
 mod bits;
 mod linear;
 mod math;
+mod nodes;
 mod rays;
 mod resources;
 mod tessellation;
@@ -23,8 +24,8 @@ use super::types::Numeric;
 use crate::emit::{Callee, Values};
 use crate::llvm::Value;
 use crate::view::{
-    Barrier, Derivative, GeometricOp, MathOp, Op, RecordId, RecordKind, ResourceOp, StageOp,
-    SystemOp,
+    Barrier, Derivative, GeometricOp, MathOp, NodeOp, Op, RecordId, RecordKind, ResourceOp,
+    StageOp, SystemOp,
 };
 
 impl Lowerer<'_> {
@@ -40,6 +41,13 @@ impl Lowerer<'_> {
             Intrinsic::Wave(wave) => return self.wave(wave, arguments, call),
             Intrinsic::Method(Method::RayQuery(method)) => {
                 return self.ray_query(method, arguments, call);
+            }
+            Intrinsic::Method(Method::Node(method)) => {
+                return self.node_method(method, arguments, call);
+            }
+            Intrinsic::HitObject(op) => return self.hit_object(op, arguments, call),
+            Intrinsic::RemainingRecursionLevels => {
+                Op::Stage(StageOp::Node(NodeOp::RemainingRecursionLevels))
             }
             Intrinsic::Method(method) => return self.method(method, arguments, call),
             Intrinsic::Atomic(atomic) => {
@@ -144,6 +152,9 @@ impl Lowerer<'_> {
         let operands = self.operands(arguments, call);
         let flags = |value: Value| value.as_int().map(|flags| flags as u32);
         match (flags(operands[0]), flags(operands[1])) {
+            (_, Some(semantics)) if self.is_node_object(self.type_of(arguments[0])) => {
+                self.node_op(NodeOp::Barrier(semantics), &operands[..1], call.ty)
+            }
             (Some(memory), Some(semantics)) => {
                 self.ir.perform(Callee::Op(Op::BarrierWithFlags { memory, semantics }), &[])
             }

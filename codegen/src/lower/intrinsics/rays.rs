@@ -1,7 +1,7 @@
 //! Ray tracing: the ray stages' functions, and ray queries.
 
 use hlslc_frontend::program::{
-    Expr, ExprId, Intrinsic, Object, RayQueryMethod, RayValue, Scalar, Type, TypeId,
+    Expr, ExprId, HitObjectOp, Intrinsic, Object, RayQueryMethod, RayValue, Scalar, Type, TypeId,
 };
 
 use crate::emit::{Callee, Values};
@@ -35,6 +35,49 @@ impl Lowerer<'_> {
         ir.perform(callee, &operands);
         self.copy(&shared, &record);
         ir.nothing()
+    }
+
+    pub(super) fn hit_object(
+        &mut self,
+        op: HitObjectOp,
+        arguments: &[ExprId],
+        call: &Expr,
+    ) -> Value {
+        use HitObjectOp::*;
+        let ir = self.ir;
+        match (op, arguments) {
+            (SetShaderTableIndex, &[object, index]) => {
+                let (object, index) = (self.place(object), self.value(index));
+                let op = Op::Stage(StageOp::HitObject { op, row: 0, record: None });
+                let changed = ir.op(op, ir.i32(), &[self.load(&object), index]);
+                self.store(&object, changed);
+                ir.nothing()
+            }
+            (TraceRay | Invoke | GetAttributes | FromRayQuery, [plain @ .., shared])
+                if !plain.is_empty() =>
+            {
+                let (operands, shared) = (self.ray_operands(plain, call), self.place(*shared));
+                ir.span.set(call.span);
+                let (id, record) = self.argument_record(&shared);
+                let callee = match op {
+                    TraceRay => Callee::Resource(ResourceOp::TraceRay(id)),
+                    _ => Callee::Op(Op::Stage(StageOp::HitObject { op, row: 0, record: Some(id) })),
+                };
+                let result = ir.call(callee, self.result_type(call.ty), &operands);
+                if op != FromRayQuery {
+                    self.copy(&shared, &record);
+                }
+                result
+            }
+            _ => {
+                let operands = self.ray_operands(arguments, call);
+                self.read_by_rows(
+                    |row| StageOp::HitObject { op, row, record: None },
+                    &operands,
+                    call.ty,
+                )
+            }
+        }
     }
 
     /// With a handle as its two parts, and a `RayDesc` as its four.
@@ -94,16 +137,23 @@ impl Lowerer<'_> {
         self.ir.perform(Callee::Resource(ResourceOp::TraceRayInline), &operands)
     }
 
+    /// The initial value of a ray query or a hit object.
     pub(in crate::lower) fn new_ray_query(&self, ty: TypeId) -> Option<Value> {
-        let Type::Object(Object::RayQuery { flags, query_flags }) = self.program.types[ty] else {
-            return None;
+        let op = match self.program.types[ty] {
+            Type::Object(Object::RayQuery { flags, query_flags }) => {
+                StageOp::NewRayQuery { flags, query_flags }
+            }
+            Type::Object(Object::HitObject) => {
+                StageOp::HitObject { op: HitObjectOp::MakeNop, row: 0, record: None }
+            }
+            _ => return None,
         };
-        Some(self.ir.op(Op::Stage(StageOp::NewRayQuery { flags, query_flags }), self.ir.i32(), &[]))
+        Some(self.ir.op(Op::Stage(op), self.ir.i32(), &[]))
     }
 
     pub(in crate::lower) fn holds_ray_query(&self, ty: TypeId) -> bool {
         let ty = self.program.types.innermost(ty);
-        matches!(self.program.types[ty], Type::Object(Object::RayQuery { .. }))
+        matches!(self.program.types[ty], Type::Object(Object::RayQuery { .. } | Object::HitObject))
             || self.fields(ty).iter().any(|field| self.holds_ray_query(field.ty))
     }
 

@@ -47,6 +47,9 @@ impl Lowerer<'_> {
         level: Option<ExprId>,
         ty: TypeId,
     ) -> Place {
+        if self.is_node_object(self.type_of(resource)) {
+            return self.node_record(resource, coordinate, ty);
+        }
         let span = self.program.exprs[resource].span;
         let resource = self.resource(resource);
         let (level, coordinate) = (level.map(|level| self.index(level)), self.index(coordinate));

@@ -1,5 +1,7 @@
 //! `RDAT`: the resources, functions and subobjects of a library, as tables.
 
+mod nodes;
+
 use hlslc_codegen::view::Role;
 use hlslc_frontend::Diagnostics;
 use hlslc_frontend::options::Stage;
@@ -37,6 +39,7 @@ struct Pools {
     strings: Pool,
     arrays: Pool,
     blobs: Pool,
+    nodes: nodes::NodeTables,
 }
 
 pub fn part(shader: &Shader, module: &Module, diagnostics: &mut Diagnostics) -> Bytes {
@@ -56,7 +59,7 @@ pub fn part(shader: &Shader, module: &Module, diagnostics: &mut Diagnostics) -> 
     let subobjects =
         table(subobjects.map(|subobject| pools.subobject(shader, subobject, diagnostics)));
 
-    let Pools { strings, arrays, blobs } = pools;
+    let Pools { strings, arrays, blobs, nodes } = pools;
     let mut parts = vec![
         (1, strings.bytes),
         (3, resources),
@@ -65,6 +68,7 @@ pub fn part(shader: &Shader, module: &Module, diagnostics: &mut Diagnostics) -> 
         (5, blobs.bytes),
         (6, subobjects),
     ];
+    parts.extend(nodes.parts());
     parts.retain(|(_, contents)| contents.len() > 0);
     let mut header = Bytes::of_words([VERSION, parts.len() as u32]);
     let start = header.len() + 4 * parts.len() as u32;
@@ -130,7 +134,13 @@ impl Pools {
         row.extend([features as u32, (features >> 32) as u32, needs.stages.0]);
         row.push(stage << 16 | 6 << 4 | u32::from(needs.model));
         let wave_size = entry.and_then(|entry| entry.wave_size);
-        row.extend([wave_size.map_or(0, |size| size.min | size.max.max(size.min) << 8), NULL]);
+        let node = entry.and_then(|entry| Some((entry, entry.node.as_ref()?)));
+        let is_program_entry = node.is_some_and(|(_, node)| node.is_program_entry);
+        row.push(
+            wave_size.map_or(0, |size| size.min | size.max.max(size.min) << 8)
+                | u32::from(is_program_entry) << 16,
+        );
+        row.push(node.map_or(NULL, |(entry, node)| self.node(entry, node)));
         row
     }
 
