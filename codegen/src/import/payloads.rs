@@ -29,7 +29,7 @@ pub fn remove_unseen_stores(
         _ => None,
     };
     let field = |place: &Place, accessed| {
-        let Place::Record { record, offset } = place else { return None };
+        let Place::Record { record, element: None, offset } = place else { return None };
         let Record { kind, ty, layout: root, .. } = records[*record];
         let stage = match kind {
             RecordKind::Parameter(0) => own_stage?,

@@ -18,11 +18,11 @@ mod fence {
 mod flags {
     pub const UAV_MEMORY: u32 = 1;
     pub const GROUP_SHARED_MEMORY: u32 = 2;
+    pub const NODE_MEMORY: u32 = 12;
     pub const ALL_MEMORY: u32 = 15;
 
     pub const GROUP_SYNC: u32 = 1;
     pub const GROUP_SCOPE: u32 = 2;
-    pub const ALL_SEMANTICS: u32 = 7;
 }
 
 impl Lowerer<'_> {
@@ -289,12 +289,15 @@ impl Lowerer<'_> {
 
     fn barrier_by_type(&mut self, mut memory: u32, semantics: u32) {
         use flags::*;
-        let has_group = self.thread_group().is_some() || self.stage() == Stage::Library;
+        let launch = self.source.entry().and_then(|entry| Some(entry.node.as_ref()?.launch));
+        let has_group = self.thread_group().is_some() && launch != Some(Launch::Thread)
+            || self.stage() == Stage::Library;
         if memory == ALL_MEMORY {
             memory = UAV_MEMORY | if has_group { GROUP_SHARED_MEMORY } else { 0 };
-        }
-        if memory & !(UAV_MEMORY | GROUP_SHARED_MEMORY) != 0 {
-            self.error("only a node shader has memory other than UAV and group-shared memory");
+            memory |=
+                if launch.is_some() || self.stage() == Stage::Library { NODE_MEMORY } else { 0 };
+        } else if memory & NODE_MEMORY != 0 {
+            self.require_stage(Stage::Node, "a barrier on node memory");
         }
         if memory & GROUP_SHARED_MEMORY != 0 {
             self.require_group();
@@ -305,9 +308,6 @@ impl Lowerer<'_> {
 
     /// HLSL's `Barrier`, on a kind of memory or on one resource.
     pub(super) fn barrier_on(&mut self, op: DxOp, memory: Value, semantics: u32) {
-        if semantics & !flags::ALL_SEMANTICS != 0 {
-            self.error("a barrier's semantics are GROUP_SYNC, GROUP_SCOPE and DEVICE_SCOPE");
-        }
         if semantics & (flags::GROUP_SYNC | flags::GROUP_SCOPE) != 0 {
             self.require_group();
         }

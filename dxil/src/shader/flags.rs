@@ -189,10 +189,12 @@ pub(super) fn is_group_barrier(module: &Module, instruction: &Instruction) -> bo
     let has = |operand: usize, bits| {
         module.constants.bits(instruction.operands[operand]).is_some_and(|flags| flags & bits != 0)
     };
+    let is_for_all_memory =
+        instruction.operands.first().is_some_and(|&it| module.constants.bits(it) == Some(15));
     match instruction.dx_op() {
         Some(DxOp::Barrier) => has(0, !2),
-        Some(DxOp::BarrierByMemoryType) => has(0, 2) || has(1, 3),
-        Some(DxOp::BarrierByMemoryHandle) => has(1, 3),
+        Some(DxOp::BarrierByMemoryType) => has(0, 2) && !is_for_all_memory || has(1, 3),
+        Some(DxOp::BarrierByMemoryHandle | DxOp::BarrierByNodeRecordHandle) => has(1, 3),
         _ => false,
     }
 }

@@ -4,7 +4,7 @@ use hlslc_codegen::view::Role;
 use hlslc_frontend::options::Stage;
 
 use super::{Flags, Function, Shader, flags};
-use crate::ir::{Body, DxOp, Module, Stages};
+use crate::ir::{Body, DxOp, Instruction, Module, Stages};
 
 #[derive(Clone, Copy)]
 pub struct Needs {
@@ -31,6 +31,9 @@ impl Needs {
         if body.in_order().any(|(_, instruction)| flags::is_group_barrier(module, instruction)) {
             needs.require(Stages::GROUP.with(&[Stage::Library]), 0);
         }
+        for (_, instruction) in body.in_order() {
+            needs.require_for_barrier(module, instruction);
+        }
         if function.usage.resources.values().any(|usage| usage.atomic_64) {
             needs.require(Stages::ANY, 6);
         }
@@ -50,6 +53,25 @@ impl Needs {
         }
         needs.require(Stages::ANY, needs.flags.model());
         needs
+    }
+
+    fn require_for_barrier(&mut self, module: &Module, instruction: &Instruction) {
+        const NODE_MEMORY: u64 = 12;
+        const ALL_MEMORY: u64 = 15;
+        const REORDER_SCOPE: u64 = 8;
+        if !matches!(
+            instruction.dx_op(),
+            Some(DxOp::BarrierByMemoryType | DxOp::BarrierByMemoryHandle)
+        ) {
+            return;
+        }
+        let [memory, semantics] =
+            [0, 1].map(|at| module.constants.bits(instruction.operands[at]).unwrap_or(0));
+        if semantics & REORDER_SCOPE != 0 {
+            self.require(Stages::REORDERERS, 9);
+        } else if memory & NODE_MEMORY != 0 && memory != ALL_MEMORY {
+            self.require(Stages::NODE.with(&[Stage::Library]), 8);
+        }
     }
 
     fn require(&mut self, stages: Stages, model: u8) {

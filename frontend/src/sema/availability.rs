@@ -91,8 +91,10 @@ impl Sema<'_> {
     ) -> Checked<()> {
         let is_object = self.contains_object(self.type_of(memory));
         let memory = if is_object { 0 } else { self.barrier_flags(memory, ALL_MEMORY)? };
-        let semantics = self
-            .barrier_flags(semantics, if self.options.shader_model.0 >= 9 { 0xF } else { 0x7 })?;
+        let semantics = self.barrier_flags(
+            semantics,
+            if self.options.shader_model.0 >= 9 && !self.is_vulkan() { 0xF } else { 0x7 },
+        )?;
         // `ALL_MEMORY` means as much as the stage has.
         let memory = if memory == ALL_MEMORY { 0 } else { memory };
         requirement.needs_group =

@@ -28,8 +28,14 @@ pub(super) struct NodeTables {
 impl NodeTables {
     /// Each table, with the number of its part.
     pub(super) fn parts(self) -> impl Iterator<Item = (u32, Bytes)> {
-        let tables = [self.ids, self.port_attributes, self.node_attributes, self.ports, self.nodes];
-        (7..).zip(tables.map(|rows| table(rows.0.into_iter())))
+        let tables = [
+            (7, self.ids),
+            (9, self.node_attributes),
+            (8, self.port_attributes),
+            (10, self.ports),
+            (11, self.nodes),
+        ];
+        tables.into_iter().map(|(part, rows)| (part, table(rows.0.into_iter())))
     }
 }
 
