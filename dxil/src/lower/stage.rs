@@ -3,6 +3,7 @@
 use hlslc_codegen::view::{self, Barrier, Derivative, Evaluation, Kind, Op, SystemOp};
 use hlslc_frontend::layout::{Boundary, ElementId, Interpolation, Role, SystemValue};
 use hlslc_frontend::options::Stage;
+use hlslc_frontend::program::Launch;
 
 use super::{Components, Lowerer, component_type};
 use crate::ir::{BinaryOp, DxOp, Opcode, Predicate, TypeId, Value};
