@@ -14,6 +14,9 @@ pub struct Target {
     pub has_wide_bit_ops: bool,
     /// Whether `min16int` may be an `i16`. A target that would widen it again needs its sign.
     pub has_min_precision_ints: bool,
+    /// Whether its integer remainder is defined for negative operands. Vulkan's is not, and
+    /// NVIDIA's driver gives the unsigned one.
+    pub has_signed_remainder: bool,
     /// Whether an `[unroll]` that fails is an error, and not a hint to pass on to the driver.
     pub must_unroll: bool,
 }
@@ -41,6 +44,7 @@ impl Target {
             has_packed_ops: is_direct3d,
             has_wide_bit_ops: is_direct3d,
             has_min_precision_ints: is_direct3d,
+            has_signed_remainder: is_direct3d,
             must_unroll: is_direct3d && options.language > LanguageVersion::V2016,
         }
     }

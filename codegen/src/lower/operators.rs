@@ -49,6 +49,9 @@ impl Lowerer<'_> {
             BinaryOp::Divide if is_float => ir.fdiv(left, right),
             BinaryOp::Divide => divide(view::BinaryOp::SDiv, view::BinaryOp::UDiv),
             BinaryOp::Remainder if is_float => ir.binary(Opcode::LLVMFRem, left, right),
+            BinaryOp::Remainder if is_signed && !self.target.has_signed_remainder => {
+                ir.sub(left, ir.mul(ir.divide(view::BinaryOp::SDiv, left, right), right))
+            }
             BinaryOp::Remainder => divide(view::BinaryOp::SRem, view::BinaryOp::URem),
             BinaryOp::ShiftLeft => shift(Opcode::LLVMShl),
             BinaryOp::ShiftRight => {

@@ -211,6 +211,15 @@ impl Shader {
         }
     }
 
+    /// Those that the test asks for, less any other than the one that `HLSLC_TEST_TARGET` names.
+    fn targets(&self) -> Vec<Target> {
+        let wanted = std::env::var("HLSLC_TEST_TARGET").ok();
+        let is_wanted = |target: &Target| {
+            wanted.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(&format!("{target:?}")))
+        };
+        self.targets.iter().copied().filter(is_wanted).collect()
+    }
+
     /// Runs the compute shader `main` in a row of `groups` groups.
     #[track_caller]
     pub fn dispatch(self, groups: u32) {
@@ -219,7 +228,7 @@ impl Shader {
         if has_scene && !device::supports(ash::khr::ray_query::NAME) {
             return;
         }
-        for &target in &self.targets {
+        for target in self.targets() {
             let module = compile::to_spirv(&self, target, "cs", "main");
             self.verify(target, &run::dispatch(&module, &self.resources, groups));
         }
@@ -231,7 +240,7 @@ impl Shader {
         if !device::supports(ash::khr::ray_tracing_pipeline::NAME) {
             return;
         }
-        for &target in &self.targets {
+        for target in self.targets() {
             let modules = rays::RAY_STAGES.map(|(name, _)| {
                 let module = compile::to_spirv(&self, target, "lib", &name.to_string_lossy());
                 (module, if target == Target::Dxil { c"main" } else { name })
@@ -259,7 +268,7 @@ impl Shader {
         {
             return;
         }
-        for &target in &self.targets {
+        for target in self.targets() {
             let compile = |&(entry, profile, stage)| {
                 (stage, compile::to_spirv(&self, target, profile, entry))
             };
