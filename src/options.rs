@@ -170,7 +170,7 @@ impl Options {
         let mut resolved = self.frontend.clone();
         if self.target == Target::Spirv {
             resolved.api = Api::Vulkan(self.vulkan.clone());
-            resolved.container = Default::default();
+            resolved.container.root_signature_macro = None;
         }
         if let Some(conflict) = conflict(&resolved) {
             diagnostics.error(Span::NONE, conflict);

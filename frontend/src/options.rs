@@ -175,7 +175,7 @@ pub enum Denormals {
     FlushToZero,
 }
 
-/// The options that only a DXIL container heeds.
+/// The options of a DXIL container. SPIR-V heeds only `pack_optimized`.
 #[derive(Clone, Debug, Default)]
 pub struct ContainerOptions {
     /// `-rootsig-define`: the macro that holds the root signature.

@@ -1,6 +1,6 @@
 //! Vulkan's buffer layouts and its dialect.
 
-use crate::harness::{Shader, Target};
+use crate::harness::{Sampler, Shader, Target, Texture};
 
 /// The offsets, in words, of `a`, `b`, `c[1]`, `m[1][0]`, `s.x` and `last` in a buffer.
 fn check_offsets(flags: &str, register: &str, expected: [f32; 6]) {
@@ -103,4 +103,55 @@ fn a_built_in_input_is_read_by_its_number() {
     )
     .only(Target::Spirv)
     .dispatch(3);
+}
+
+#[test]
+fn byte_address_buffers_hold_16_and_64_bit_values_at_any_of_their_offsets() {
+    Shader::with_body(
+        "RWByteAddressBuffer bytes : register(u1);",
+        "bytes.Store<uint16_t2>(2, uint16_t2(In[0], In[1]));
+         bytes.Store<uint64_t>(12, bytes.Load<uint64_t>(0) + 1);
+         Out[0] = bytes.Load<uint16_t>(4);",
+        &[0x1111u32, 0x2222],
+        &[0x2222u32],
+    )
+    .flags("-enable-16bit-types")
+    .buffer("u1", &[0xaaaa_aaaau32, 0xbbbb_bbbb, 0, 0, 0])
+    .expect("u1", &[0x1111_aaaau32, 0xbbbb_2222, 0, 0x1111_aaab, 0xbbbb_2222])
+    .only(Target::Spirv)
+    .dispatch(1);
+}
+
+#[test]
+fn floats_are_compared_and_exchanged_by_their_bits() {
+    Shader::with_body(
+        "groupshared float shared_value;",
+        "float old;
+         shared_value = In[0];
+         InterlockedCompareExchangeFloatBitwise(shared_value, 1.5, 4.0, old);
+         Out[0] = old; Out[1] = shared_value; Out[2] = In[0];
+         InterlockedCompareStoreFloatBitwise(Out[2], 1.5, 8.0);
+         InterlockedCompareStoreFloatBitwise(Out[1], 1.5, 9.0);",
+        &[1.5f32],
+        &[1.5f32, 4.0, 8.0],
+    )
+    .only(Target::Spirv)
+    .dispatch(1);
+}
+
+#[test]
+fn an_offset_need_not_be_constant() {
+    Shader::with_body(
+        "Texture2D<float> image : register(t1); SamplerState nearest : register(s0);",
+        "int2 offset = int2(In[0], In[1]);
+         Out[0] = image.SampleLevel(nearest, 0.25, 0, offset);
+         Out[1] = image.Load(0, offset.yx);",
+        &[1, 0],
+        &[2.0f32, 3.0],
+    )
+    .model(7)
+    .texture("t1", Texture::d2(2, 2), &[1.0f32, 2.0, 3.0, 4.0])
+    .sampler("s0", Sampler::Point)
+    .only(Target::Spirv)
+    .dispatch(1);
 }

@@ -80,12 +80,12 @@ pub(super) fn lay_out(
     let elements = &mut layout.elements;
     match options.vulkan() {
         _ if diagnostics.has_errors() => {}
-        Some(vulkan) => {
+        Some(_) => {
             for (own, is_output) in [(inputs, false), (outputs, true)] {
                 let shared = shared.iter().filter(|&&id| elements[id].is_output == is_output);
                 let mut all: Vec<_> = own.iter().chain(shared).copied().collect();
                 all.sort_unstable();
-                locations::assign(elements, &all, &program.types, names, vulkan, diagnostics);
+                locations::assign(elements, &all, &program.types, names, options, diagnostics);
             }
         }
         None => {

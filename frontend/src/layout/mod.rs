@@ -151,7 +151,7 @@ impl Layout {
         diagnostics: &mut Diagnostics,
     ) {
         match options.vulkan() {
-            Some(vulkan) => vulkan::bindings::assign(self, used, options, vulkan, diagnostics),
+            Some(vulkan) => vulkan::bindings::assign(self, options, vulkan, diagnostics),
             None => registers::assign(self, used, options, diagnostics),
         }
     }

@@ -58,13 +58,13 @@ impl Checker<'_> {
         if !self.for_direct3d {
             needs(self.laid_out.input_primitive, "an input that is 'point', 'line' or 'triangle'")?;
         }
-        at_most(attributes.instances.unwrap_or(1), MAX_GEOMETRY_INSTANCES, "instances")?;
         if attributes.instances == Some(0) {
             return Err("needs at least one instance".into());
         }
         if !self.for_direct3d {
             return Ok(());
         }
+        at_most(attributes.instances.unwrap_or(1), MAX_GEOMETRY_INSTANCES, "instances")?;
         if streams.len() > 1 && streams.iter().any(|&topology| topology != Topology::Point) {
             return Err("has several streams, so each must be a 'PointStream'".into());
         }
@@ -78,16 +78,19 @@ impl Checker<'_> {
         use OutputTopology::*;
         let attributes = self.entry.attributes;
         needs(attributes.patch_constants, "[patchconstantfunc]")?;
-        needs(attributes.partitioning, "[partitioning]")?;
-        let topology = needs(attributes.output_topology, "[outputtopology]")?;
         let points = needs(attributes.output_control_points, "[outputcontrolpoints]")?;
         at_most(points, MAX_CONTROL_POINTS, "output control points")?;
         if ![0, points].contains(&self.laid_out.output_vertices) {
             return Err(format!("has {points} control points, so its 'OutputPatch' must too"));
         }
+        // Vulkan takes the tessellator's settings from either of its two stages.
+        if !self.for_direct3d {
+            return Ok(());
+        }
+        needs(attributes.partitioning, "[partitioning]")?;
+        let topology = needs(attributes.output_topology, "[outputtopology]")?;
         self.tessellation()?;
         match (attributes.domain == Some(TessDomain::Isoline), topology) {
-            _ if !self.for_direct3d => Ok(()),
             (true, Triangle | TriangleAnticlockwise) => Err("makes triangles of isolines".into()),
             (false, Line) => Err("makes lines of a domain other than 'isoline'".into()),
             _ => Ok(()),

@@ -15,6 +15,13 @@ pub(super) struct Matched {
     pub parameters: SmallVec<[(TypeId, Passing); 4]>,
 }
 
+impl Matched {
+    /// Direct3D 9's functions are only ever refused, so they give way to a user's of the same name.
+    pub fn is_usable(&self) -> bool {
+        self.operation != Operation::Legacy
+    }
+}
+
 /// What the arguments say of a signature's variables.
 #[derive(Default)]
 struct Bindings {

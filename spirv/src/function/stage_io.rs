@@ -172,7 +172,12 @@ impl<'a> Writer<'_, 'a> {
         self.mention(variable, class);
 
         let location = element.register.map_or(0, |register| register.row);
-        self.m.out.decorate(variable, Decoration::Location, &[location]);
+        if !element.is_decorated_as_built_in() {
+            self.m.out.decorate(variable, Decoration::Location, &[location]);
+        }
+        if let Some(register) = element.register.filter(|register| register.column > 0) {
+            self.m.out.decorate(variable, Decoration::Component, &[register.column.into()]);
+        }
         if let Some(index) = element.annotations.vk(|vk| vk.index) {
             self.m.out.decorate(variable, Decoration::Index, &[index]);
         }

@@ -105,7 +105,8 @@ impl Writer<'_, '_> {
         match attributes.domain {
             Some(TessDomain::Isoline) => self.mode(Isolines, &[]),
             Some(TessDomain::Triangle) => self.mode(Triangles, &[]),
-            _ => self.mode(Quads, &[]),
+            Some(TessDomain::Quad | TessDomain::Quad2D) => self.mode(Quads, &[]),
+            None => {}
         }
         if self.entry.stage == Stage::Domain {
             return;
@@ -114,7 +115,8 @@ impl Writer<'_, '_> {
             Some(Partitioning::FractionalOdd) => self.mode(SpacingFractionalOdd, &[]),
             Some(Partitioning::FractionalEven) => self.mode(SpacingFractionalEven, &[]),
             Some(Partitioning::Pow2) => self.m.unsupported("'pow2' partitioning"),
-            _ => self.mode(SpacingEqual, &[]),
+            Some(Partitioning::Integer) => self.mode(SpacingEqual, &[]),
+            None => {}
         }
         match attributes.output_topology {
             Some(OutputTopology::Point) => self.mode(PointMode, &[]),
@@ -160,8 +162,11 @@ impl Writer<'_, '_> {
 
     pub(super) fn mesh_modes(&mut self) {
         use ExecutionMode::*;
-        let is_line = self.entry.attributes.output_topology == Some(OutputTopology::Line);
-        self.mode(if is_line { OutputLinesEXT } else { OutputTrianglesEXT }, &[]);
+        match self.entry.attributes.output_topology {
+            Some(OutputTopology::Point) => self.mode(OutputPoints, &[]),
+            Some(OutputTopology::Line) => self.mode(OutputLinesEXT, &[]),
+            _ => self.mode(OutputTrianglesEXT, &[]),
+        }
         self.mode(OutputVertices, &[self.signatures.output_vertices.max(1)]);
         self.mode(OutputPrimitivesEXT, &[self.signatures.output_primitives.max(1)]);
     }
@@ -169,6 +174,7 @@ impl Writer<'_, '_> {
     fn store_indices(&mut self, primitive: Value, indices: Value) {
         let indices = self.get_converted(indices, Ty::UINT);
         let built_in = match indices.ty.components() {
+            1 => BuiltIn::PrimitivePointIndicesEXT,
             2 => BuiltIn::PrimitiveLineIndicesEXT,
             _ => BuiltIn::PrimitiveTriangleIndicesEXT,
         };

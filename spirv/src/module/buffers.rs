@@ -2,7 +2,7 @@
 
 use hlslc_codegen::view::Scalar;
 use hlslc_frontend::layout::{Member, Shape, TypeLayoutId, TypeLayouts};
-use hlslc_frontend::program::{Matrix, Orientation};
+use hlslc_frontend::program::{Matrix, Orientation, Program};
 use spirv::{Capability, Decoration, Op, StorageClass, Word};
 
 use super::{Module, Ty};
@@ -171,13 +171,21 @@ impl Module<'_> {
     /// A new struct type, and the number of its members.
     fn struct_type(&mut self, layout: TypeLayoutId, name: &str) -> (Word, u32) {
         let layouts = &self.input.layout.types;
-        let Shape::Struct { members, .. } = &layouts[layout].shape else {
+        let Shape::Struct { members, name: declared } = &layouts[layout].shape else {
             unreachable!("a constant buffer holds a struct")
         };
         let stored = || members.iter().filter(|member| layouts[member.layout].size > 0);
         let types: Vec<_> = stored().map(|member| self.buffer_type(member.layout)).collect();
         let id = self.out.structure(name, &types);
+        let Program { types: source, vulkan, .. } = self.input.program;
+        let fields = source.structs.values().find(|it| it.name == *declared).map(|it| &it.fields);
         for (index, member) in (0..).zip(stored()) {
+            if vulkan.opaque_type(source, source.innermost(member.ty)).is_some() {
+                self.unsupported("a 'vk::SpirvType' in a buffer");
+            }
+            if let Some(field) = fields.into_iter().flatten().find(|it| it.name == member.name) {
+                self.decorate_inline(id, Some(index), &field.annotations);
+            }
             self.out.name_member(id, index, unqualified(&self.input.names[member.name]));
             self.out.decorate_member(id, index, Decoration::Offset, &[member.offset]);
             self.decorate_matrix(id, index, member.layout);

@@ -18,12 +18,11 @@ struct Descriptor {
 
 pub(in crate::layout) fn assign(
     layout: &mut Layout,
-    used: &dyn Fn(ResourceId) -> bool,
     options: &Options,
     vulkan: &VulkanOptions,
     diagnostics: &mut Diagnostics,
 ) {
-    check_attributes(layout, used, diagnostics);
+    check_attributes(layout, diagnostics);
     let default_set = options.auto_binding_space.unwrap_or(0);
     let has_structs = layout.resources.values().any(|resource| resource.name.contains('.'));
     let arrays_are_wide = has_structs || vulkan.flatten_resource_arrays;
@@ -222,18 +221,11 @@ fn register(resource: &Resource) -> (Option<(char, u32)>, Option<u32>) {
     })
 }
 
-fn check_attributes(
-    layout: &Layout,
-    used: &dyn Fn(ResourceId) -> bool,
-    diagnostics: &mut Diagnostics,
-) {
+fn check_attributes(layout: &Layout, diagnostics: &mut Diagnostics) {
     let mut push_constant: Option<&Resource> = None;
-    for (id, resource) in layout.resources.iter() {
+    for resource in layout.resources.values() {
         let (name, annotations) = (&resource.name, &resource.annotations);
-        let is_subpass = used(id) && matches!(resource.ty.kind, ResourceKind::SubpassInput { .. });
-        let problem = if is_subpass && annotations.vk(|vk| vk.input_attachment_index).is_none() {
-            "is a subpass input, so it needs [[vk::input_attachment_index]]"
-        } else if annotations
+        let problem = if annotations
             .vk(|vk| (vk.push_constant || vk.shader_record) && vk.binding.is_some())
         {
             "is not in a descriptor set, so it cannot have [[vk::binding]]"

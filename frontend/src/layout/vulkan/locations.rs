@@ -1,9 +1,8 @@
 //! Gives each input and output that is not built in its location.
 
 use crate::layout::{Boundary, ElementId, SignatureElement, SignatureRegister, SystemValue};
-use crate::options::VulkanOptions;
 use crate::program::{Modifiers, Type, Types};
-use crate::{Arena, Diagnostic, Diagnostics, Interner};
+use crate::{Arena, Diagnostic, Diagnostics, Interner, Options};
 
 impl SignatureElement {
     /// Whether Vulkan passes it in a built-in variable, not at a location.
@@ -20,6 +19,12 @@ impl SignatureElement {
                 }
                 Some(_) => true,
             }
+    }
+
+    /// Whether `vk::ext_decorate` makes it a built-in, which the compiler then knows nothing of.
+    pub fn is_decorated_as_built_in(&self) -> bool {
+        const BUILT_IN: u32 = 11;
+        self.annotations.vk(|vk| vk.decorations.iter().any(|it| it.decoration == BUILT_IN))
     }
 
     /// The semantic with its index, of which a zero is kept only if the source has it.
@@ -55,13 +60,16 @@ pub(in crate::layout) fn assign(
     signature: &[ElementId],
     types: &Types,
     names: &Interner,
-    options: &VulkanOptions,
+    options: &Options,
     diagnostics: &mut Diagnostics,
 ) {
     signature.iter().for_each(|&id| check(&elements[id], diagnostics));
     pack_distances(elements, signature);
-    let mut located: Vec<_> =
-        signature.iter().copied().filter(|&id| !elements[id].is_built_in()).collect();
+    let mut located: Vec<_> = signature
+        .iter()
+        .copied()
+        .filter(|&id| !elements[id].is_built_in() && !elements[id].is_decorated_as_built_in())
+        .collect();
     let has_location = |id: &&ElementId| elements[**id].annotations.vk(|vk| vk.location).is_some();
     if let Some(&with) = located.iter().find(has_location)
         && let Some(&without) = located.iter().find(|id| !has_location(id))
@@ -76,8 +84,18 @@ pub(in crate::layout) fn assign(
         use Boundary::*;
         matches!(elements[id].boundary, HullPointOut | PatchOut | DomainIn | DomainPointIn)
     };
-    if options.alphabetical_locations || located.iter().any(is_patch) {
+    if options.vulkan().is_some_and(|vulkan| vulkan.alphabetical_locations)
+        || located.iter().any(is_patch)
+    {
         located.sort_by_cached_key(|&id| elements[id].spelled_semantic(names));
+    }
+
+    let is_between_stages = |&id: &ElementId| {
+        !matches!(elements[id].boundary, Boundary::VertexIn | Boundary::PixelOut)
+            && !has_location(&&id)
+    };
+    if options.container.pack_optimized && located.iter().all(is_between_stages) {
+        return pack_tightly(elements, &located, types);
     }
 
     let mut next: u32 = 0;
@@ -107,6 +125,35 @@ pub(in crate::layout) fn assign(
         }
         claims.push((first, next, index, element.span));
         elements[id].register = Some(SignatureRegister { row: first, column: 0 });
+    }
+}
+
+/// `-pack-optimized`: a scalar or vector takes the first spare components of a location whose
+/// contents have its type and interpolation.
+fn pack_tightly(elements: &mut Arena<SignatureElement>, signature: &[ElementId], types: &Types) {
+    let mut next = 0;
+    let mut spare: Vec<(_, SignatureRegister)> = Vec::new();
+    for &id in signature {
+        let element = &mut elements[id];
+        let is_patch = matches!(
+            element.boundary,
+            Boundary::PatchOut | Boundary::DomainIn | Boundary::MeshPrimitiveOut
+        );
+        let kind = (element.scalar, element.interpolation, is_patch);
+        let shares = element.rows == 1 && element.scalar.size() == 4;
+        let fits = |(other, at): &&mut (_, SignatureRegister)| {
+            *other == kind && at.column + element.columns <= 4
+        };
+        if let Some((_, at)) = spare.iter_mut().find(fits).filter(|_| shares) {
+            element.register = Some(*at);
+            at.column += element.columns;
+            continue;
+        }
+        element.register = Some(SignatureRegister { row: next, column: 0 });
+        spare.extend(
+            shares.then_some((kind, SignatureRegister { row: next, column: element.columns })),
+        );
+        next += element.location_count(types);
     }
 }
 

@@ -41,7 +41,21 @@ impl<'a> Sema<'a> {
                 into.role =
                     Some(InlineRole::BuiltIn { number, is_output: name.ends_with("output") });
             }
-            "decorate" | "decorate_string" => self.inline_decoration(attribute, into)?,
+            "decorate" | "decorate_string" => {
+                if matches!(
+                    site,
+                    Site::Local
+                        | Site::Typedef
+                        | Site::Global(Storage::Static | Storage::StaticLocal)
+                ) {
+                    self.warn(
+                        "ignored-attributes",
+                        span,
+                        "only inputs, outputs, resources and their fields keep decorations",
+                    );
+                }
+                self.inline_decoration(attribute, into)?;
+            }
             _ => return self.fail(span, format!("attribute '{name}' is not supported")),
         }
         Ok(())
