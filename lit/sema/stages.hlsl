@@ -4,7 +4,7 @@ struct Payload { float4 color; };
 struct Vertex { float4 position : SV_Position; };
 
 [shader("compute")] void no_group() {} // expected-error {{a compute shader needs a [numthreads] attribute}}
-[shader("compute")] [numthreads(32, 32, 2)] void big_group() {} // expected-error {{may have 1024 threads, not 2048}}
+[shader("compute")] [numthreads(32, 32, 2)] void big_group() {} // expected-error {{may have 1024 threads, not 2048}} expected-note {{given here}}
 [shader("fragment")] void no_such_stage() {} // expected-error {{attribute 'shader' takes one of: compute, vertex}}
 
 [shader("miss")] void copied_payload(Payload p) {}     // expected-error {{a miss shader's payload must be 'inout'}}

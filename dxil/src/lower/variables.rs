@@ -148,13 +148,13 @@ impl Lowerer<'_> {
     ) -> Value {
         let ty = self.b.ty(operands[0]);
         let Some(address) = address else { return self.b.scalar(ty, 0) };
-        if !matches!(
-            self.b.module.types[self.b.ty(address)],
-            Type::Pointer(_, AddressSpace::GroupShared)
-        ) {
+        let Type::Pointer(_, space) = self.b.module.types[self.b.ty(address)] else {
+            unreachable!("an address")
+        };
+        if space == AddressSpace::Private {
             self.error("an atomic operation needs 'groupshared' memory or a writable resource");
         }
-        let pointer = self.b.module.types.pointer(ty, AddressSpace::GroupShared);
+        let pointer = self.b.module.types.pointer(ty, space);
         let operands = [&[self.b.cast(CastOp::Bitcast, address, pointer)], operands].concat();
         let op = match op {
             view::AtomicOp::Add => AtomicOp::Add,

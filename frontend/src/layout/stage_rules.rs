@@ -23,6 +23,7 @@ pub(super) fn check(
 ) {
     let checker = Checker { layout, entry, laid_out, for_direct3d: options.vulkan().is_none() };
     let outcome = match entry.stage {
+        Stage::Vertex => checker.vertex(),
         Stage::Geometry => checker.geometry(),
         Stage::Hull => checker.hull(),
         Stage::Domain => checker.tessellation(),
@@ -52,6 +53,15 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    fn vertex(&self) -> Outcome {
+        let mut outputs = self.laid_out.outputs.iter().map(|&id| &self.layout.elements[id]);
+        let has_position = outputs.any(|it| it.system_value == Some(SystemValue::Position));
+        needs(
+            (has_position || self.entry.clip_planes.is_empty()).then_some(()),
+            "an 'SV_Position' output for its [clipplanes]",
+        )
+    }
+
     fn geometry(&self) -> Outcome {
         let (attributes, streams) = (self.entry.attributes, &self.laid_out.streams);
         let vertices = needs(attributes.max_vertex_count, "[maxvertexcount]")?;

@@ -178,14 +178,16 @@ impl<'a> Sema<'a> {
             .transpose()
     }
 
-    /// The value that a string argument chooses, whatever its case.
+    /// The value that a string argument chooses. Only the older attributes ignore its case.
     pub(super) fn attribute_choice<T: Copy>(
         &mut self,
         attribute: Attribute<'a>,
         choices: &[(&str, T)],
     ) -> Checked<T> {
         let text = self.constant_string(attribute.arguments[0])?;
-        if let Some(&(_, value)) = choices.iter().find(|it| it.0.eq_ignore_ascii_case(&text)) {
+        if let Some(&(_, value)) = choices.iter().find(|it| {
+            it.0 == text || (attribute.name != "nodelaunch" && it.0.eq_ignore_ascii_case(&text))
+        }) {
             return Ok(value);
         }
         let names: Vec<_> = choices.iter().map(|it| it.0).collect();

@@ -84,11 +84,11 @@ impl<'a> Sema<'a> {
         roots.append(&mut self.initializer_calls);
         let reached = self.check_calls(&roots);
         if !self.diagnostics.has_errors() {
-            self.program
-                .functions
-                .ids()
-                .filter(|id| reached[id.index()])
-                .for_each(|id| self.check_initialization(id));
+            for id in self.program.functions.ids().filter(|id| reached[id.index()]) {
+                self.check_initialization(id);
+                self.check_completed_records(id);
+            }
+            self.check_constant_members();
         }
     }
 
@@ -241,7 +241,14 @@ impl<'a> Sema<'a> {
         let Attribute { name, arguments, span } = attribute;
         match (name, entry.stage) {
             ("numthreads", Compute | Mesh | Amplification | Node) => {
-                entry.thread_group = Some(self.thread_group(attribute, entry.stage)?)
+                let size = self
+                    .tentatively(|sema| sema.thread_group(attribute, entry.stage))
+                    .map_err(|problem| {
+                        let error =
+                            Diagnostic::error(self.program.functions[entry.function].span, problem);
+                        self.report(error.with_note(span, "its thread group is given here"))
+                    });
+                entry.thread_group = Some(size?);
             }
             ("wavesize", _) if entry.wave_size.is_some() => {
                 let first = self.functions[entry.function.index()]
@@ -331,9 +338,6 @@ impl<'a> Sema<'a> {
                 entry.attributes.max_tess_factor =
                     Some(self.constant_float(arguments[0], 1.0..=64.0, "the tessellation factor")?
                         as f32)
-            }
-            (_, stage) if name.starts_with("node") && stage != Node => {
-                return self.fail(span, format!("attribute '{name}' only applies to node shaders"));
             }
             ("vk::spvexecutionmode", _) => {
                 entry.execution_modes.push(self.attribute_number(attribute, 0)?)

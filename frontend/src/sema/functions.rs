@@ -335,6 +335,12 @@ impl<'a> Sema<'a> {
         let attributes = self.reread_attributes(written, &[Subject::Function, Subject::Value]);
         for &attribute in &attributes {
             match attribute.name {
+                name if name.starts_with("node") && !self.is_node_shader(&attributes) => {
+                    self.error(
+                        attribute.span,
+                        format!("attribute '{name}' needs [shader(\"node\")]"),
+                    );
+                }
                 "noinline" => self.program.functions[id].is_noinline = true,
                 "constructor" | "destructor" => {
                     let priority = self

@@ -1,6 +1,7 @@
 //! The attributes and parameters of node shaders.
 
 use super::attributes::{Attribute, Subject};
+use super::walk::Event;
 use super::*;
 
 const LAUNCHES: [(&str, Launch); 3] = [
@@ -335,5 +336,51 @@ impl<'a> Sema<'a> {
             )),
             _ => self.fail(span, format!("'{}' cannot be indexed", node.name())),
         }
+    }
+
+    /// Reports a use of records that an earlier statement has handed on with `OutputComplete`.
+    pub(super) fn check_completed_records(&mut self, id: FunctionId) {
+        let mut uses = Vec::new();
+        self.program.functions[id]
+            .body
+            .iter()
+            .for_each(|body| self.find_completed_uses(body, &mut uses));
+        for (used, completed) in uses {
+            let error =
+                Diagnostic::error(used, "these records are complete, and no longer the shader's");
+            self.report(error.with_note(completed, "they are completed here"));
+        }
+    }
+
+    fn find_completed_uses(&self, block: &[Stmt], uses: &mut Vec<(Span, Span)>) {
+        const COMPLETE: Intrinsic = Intrinsic::Method(Method::Node(NodeMethod::OutputComplete));
+        for (position, statement) in block.iter().enumerate() {
+            match statement {
+                Stmt::Block(inner) => self.find_completed_uses(inner, uses),
+                Stmt::Loop(it) => self.find_completed_uses(&it.body, uses),
+                Stmt::If { then, otherwise, .. } => [then, otherwise]
+                    .into_iter()
+                    .for_each(|arm| self.find_completed_uses(arm, uses)),
+                &Stmt::Expr(call)
+                    if let ExprKind::Intrinsic(COMPLETE, operands) =
+                        &self.program.exprs[call].kind
+                        && let ExprKind::Local(records) = self.program.exprs[operands[0]].kind =>
+                {
+                    let mut next_use = None;
+                    self.walk_block(&block[position + 1..], &mut |event, span| match event {
+                        Event::Read(id) if id == records => _ = next_use.get_or_insert(Some(span)),
+                        Event::Write(id, _) if id == records => _ = next_use.get_or_insert(None),
+                        _ => {}
+                    });
+                    uses.extend(next_use.flatten().map(|span| (span, self.span_of(call))));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn is_node_shader(&mut self, attributes: &[Attribute<'a>]) -> bool {
+        let mut stages = attributes.iter().filter(|it| it.name == "shader");
+        stages.any(|it| self.constant_string(it.arguments[0]).is_ok_and(|stage| stage == "node"))
     }
 }

@@ -21,7 +21,7 @@ impl Sema<'_> {
             ),
             Miss => self.ray_parameters(entry, &[(Direction::InOut, "payload")]),
             Callable => self.ray_parameters(entry, &[(Direction::InOut, "parameter")]),
-            Mesh => self.mesh_parameters(entry),
+            Mesh => self.mesh_parameters(entry).and_then(|()| self.mesh_outputs(entry)),
             Hull if entry
                 .attributes
                 .patch_constants
@@ -178,5 +178,38 @@ impl Sema<'_> {
                 format!("passing a '{}' between libraries is not supported", self.spell(ty)),
             );
         }
+    }
+
+    fn mesh_outputs(&mut self, entry: &EntryPoint) -> Checked<()> {
+        const INTERPOLATED: Modifiers = Modifiers::LINEAR
+            .union(Modifiers::CENTROID)
+            .union(Modifiers::SAMPLE)
+            .union(Modifiers::NO_PERSPECTIVE);
+        let Function { span, ref parameters, .. } = self.program.functions[entry.function];
+        let find = |role| {
+            parameters
+                .iter()
+                .find(|it| it.annotations.modifiers.contains(role))
+                .map(|it| self.program.locals[it.local].ty)
+        };
+        if self.is_vulkan() {
+            return match find(Modifiers::VERTICES).and(find(Modifiers::INDICES)) {
+                Some(_) => Ok(()),
+                None => self.fail(
+                    span,
+                    "on Vulkan a mesh shader needs both 'out vertices' and 'out indices'",
+                ),
+            };
+        }
+        let primitive = find(Modifiers::PRIMITIVES)
+            .and_then(|it| self.as_struct(self.program.types.innermost(it)));
+        let mut fields =
+            primitive.into_iter().flat_map(|id| &self.program.types.structs[id].fields);
+        let Some(field) = fields.find(|it| it.annotations.modifiers.intersects(INTERPOLATED))
+        else {
+            return Ok(());
+        };
+        let error = Diagnostic::error(span, "a mesh shader's 'primitives' cannot be interpolated");
+        Err(self.report(error.with_note(field.span, "this field asks for it")))
     }
 }

@@ -118,6 +118,7 @@ impl<'a> Sema<'a> {
                 let ty = self.intern(Type::String);
                 Entity::Constant(self.initializer(initializer, ty)?)
             }
+            None if self.is_vulkan() => return self.fail(name.span, "a string needs a value"),
             None => Entity::Unusable("a string that was never initialized"),
         };
         self.declare(name, entity)
@@ -342,5 +343,28 @@ impl<'a> Sema<'a> {
                 }
                 _ => true,
             }
+    }
+
+    /// Reports each `static const` member that is used but never given a value.
+    pub(super) fn check_constant_members(&mut self) {
+        let members = self.structs.iter().flat_map(|it| self.scopes[it.scope].entries.values());
+        let globals =
+            members.filter_map(|it| if let Entity::Global(id) = *it { Some(id) } else { None });
+        let mut missing: Vec<_> = globals
+            .filter(|&id| {
+                self.program.globals[id].is_const && self.program.globals[id].initializer.is_none()
+            })
+            .collect();
+        missing.retain(|&id| {
+            self.program
+                .exprs
+                .values()
+                .any(|it| matches!(it.kind, ExprKind::Global(used) if used == id))
+        });
+        missing.sort_unstable();
+        for id in missing {
+            let Global { name, span, .. } = self.program.globals[id];
+            self.error(span, format!("'{}' is used but never given a value", self.text(name)));
+        }
     }
 }

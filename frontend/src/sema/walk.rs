@@ -15,7 +15,7 @@ pub(super) enum Event {
 pub(super) type Visitor<'v> = dyn FnMut(Event, Span) + 'v;
 
 impl Sema<'_> {
-    pub(super) fn walk_block(&self, block: &Block, visit: &mut Visitor) {
+    pub(super) fn walk_block(&self, block: &[Stmt], visit: &mut Visitor) {
         block.iter().for_each(|statement| self.walk_statement(statement, visit));
     }
 
