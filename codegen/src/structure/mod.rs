@@ -23,8 +23,8 @@ use flow::{Arrival, Flow, Join};
 use loops::OpenLoop;
 
 /// Deeper selections, which unrolled loops with early exits make, become a sequence of guarded
-/// blocks. SPIR-V allows 1023 levels in all.
-const MAX_DEPTH: usize = 100;
+/// blocks. SPIR-V allows 1023 levels in all, but Mesa's CPU driver goes wrong past 80.
+const MAX_DEPTH: usize = 32;
 
 /// A function whose constructs nest as a tree. Each lies between its header and its merge block.
 ///
@@ -264,7 +264,9 @@ impl Walk<'_> {
         self.draft.set_terminator(header, terminator(&labels));
 
         let first_target = arrivals.first().and_then(|arrival| arrival.flow.sole_target());
-        if arrivals.iter().any(|arrival| arrival.flow.sole_target() != first_target) {
+        let is_mixed = arrivals.iter().any(|arrival| arrival.flow.sole_target() != first_target);
+        // A driver nests what follows a jump, which would undo the limit on depth.
+        if is_mixed && self.depth < MAX_DEPTH {
             arrivals.retain(|arrival| !self.take_shortcut(arrival, header));
         }
         let merge = self.draft.open();
