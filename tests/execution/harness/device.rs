@@ -80,9 +80,14 @@ fn open() -> Result<Gpu, Box<dyn std::error::Error>> {
         if extensions.contains(&ext::mesh_shader::NAME) {
             features = features.push_next(&mut mesh);
         }
+        if extensions.contains(&khr::acceleration_structure::NAME) {
+            features = features.push_next(&mut scenes);
+        }
         if extensions.contains(&khr::ray_query::NAME) {
-            features =
-                features.push_next(&mut scenes).push_next(&mut queries).push_next(&mut pipelines);
+            features = features.push_next(&mut queries);
+        }
+        if extensions.contains(&khr::ray_tracing_pipeline::NAME) {
+            features = features.push_next(&mut pipelines);
         }
         instance.get_physical_device_features2(physical, &mut features);
         let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
@@ -169,7 +174,7 @@ impl Session {
         const EVERY_CORE_USAGE: u32 = 0xff;
         use vk::BufferUsageFlags as Usage;
         let mut usage = Usage::from_raw(EVERY_CORE_USAGE) | Usage::SHADER_DEVICE_ADDRESS;
-        if GPU.extensions.contains(&khr::ray_query::NAME) {
+        if GPU.extensions.contains(&khr::acceleration_structure::NAME) {
             usage |= Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR
                 | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
                 | Usage::SHADER_BINDING_TABLE_KHR;
