@@ -69,6 +69,10 @@ impl<T> Arena<T> {
         Id::new(self.0.len() - 1)
     }
 
+    pub fn reserve(&mut self, additional: usize) {
+        self.0.reserve(additional);
+    }
+
     pub fn len(&self) -> usize {
         self.0.len()
     }

@@ -6,6 +6,7 @@ mod control_flow;
 mod functions;
 mod harness;
 mod intrinsics;
+mod language;
 mod operators;
 mod rays;
 mod rendering;

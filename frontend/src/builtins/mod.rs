@@ -43,12 +43,10 @@ impl Overload {
     }
 }
 
-pub fn is_type_name(name: &str) -> bool {
-    name == "auto" || type_named(name).is_some() || scoped_type(name).is_some()
-}
-
-pub fn is_template_name(name: &str) -> bool {
-    matches!(type_named(name).or_else(|| scoped_type(name)), Some(BuiltinType::Template(_)))
+/// Whether `name`, in any built-in scope, is a type, and whether it is a template.
+pub fn classify(name: &str) -> (bool, bool) {
+    let ty = type_named(name).or_else(|| scoped_type(name));
+    let is_template = matches!(ty, Some(BuiltinType::Template(_)))
         || matches!(
             name,
             "Load"
@@ -58,5 +56,6 @@ pub fn is_template_name(name: &str) -> bool {
                 | "RawBufferStore"
                 | "static_pointer_cast"
                 | "reinterpret_pointer_cast"
-        )
+        );
+    (ty.is_some() || name == "auto", is_template)
 }

@@ -164,17 +164,20 @@ pub fn common_type_names() -> impl Iterator<Item = String> {
 
 /// Reads `float`, `uint3` or `half4x2`.
 pub fn numeric_type(name: &str) -> Option<(Scalar, Shape)> {
-    SCALARS.iter().find_map(|&(prefix, scalar)| {
-        let shape = match *name.strip_prefix(prefix)?.as_bytes() {
-            [] => Shape::Scalar,
-            [length @ b'1'..=b'4'] => Shape::Vector((length - b'0').into()),
-            [rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
-                Shape::Matrix(rows - b'0', columns - b'0')
-            }
-            _ => return None,
-        };
-        Some((scalar, shape))
-    })
+    let initial = name.as_bytes().first();
+    SCALARS.iter().filter(|(prefix, _)| prefix.as_bytes().first() == initial).find_map(
+        |&(prefix, scalar)| {
+            let shape = match *name.strip_prefix(prefix)?.as_bytes() {
+                [] => Shape::Scalar,
+                [length @ b'1'..=b'4'] => Shape::Vector((length - b'0').into()),
+                [rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+                    Shape::Matrix(rows - b'0', columns - b'0')
+                }
+                _ => return None,
+            };
+            Some((scalar, shape))
+        },
+    )
 }
 
 fn texture_shape(suffix: &str) -> Option<TextureShape> {

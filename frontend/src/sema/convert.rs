@@ -99,6 +99,9 @@ impl Sema<'_> {
 
     pub(super) fn convert(&mut self, value: ExprId, to: TypeId) -> Checked<ExprId> {
         let (from, span) = (self.type_of(value), self.span_of(value));
+        if from == to {
+            return Ok(self.inline_constant(value));
+        }
         let Some(conversion) = self.conversion(value, to, false) else {
             let hint =
                 if self.conversion(value, to, true).is_some() { " without a cast" } else { "" };

@@ -75,6 +75,7 @@ pub fn analyze(
     let unit = syntax::parse(tokens, &arena, names, options.language, diagnostics)?;
     let mut sema = Sema::new(names, options, diagnostics, unit.lost_names);
     sema.syntax_errors = unit.errors.into_iter().enumerate().collect();
+    sema.program.exprs.reserve(tokens.len() * 3 / 4);
     sema.namespace_members(unit.declarations);
     sema.report_syntax_errors(usize::MAX);
     sema.check_pending_bodies(true);
@@ -104,6 +105,8 @@ struct Sema<'a> {
     depth: u32,
     cx: Context,
 
+    /// Each scalar type and its short vectors, which most expressions ask for, found without hashing.
+    common_types: [[Option<TypeId>; 5]; Scalar::LiteralFloat as usize + 1],
     scopes: Arena<Scope>,
     overload_sets: Arena<Vec<Callee>>,
     templates: Templates<'a>,
@@ -189,6 +192,7 @@ impl<'a> Sema<'a> {
             lost_names,
             depth: 0,
             cx: Context::new(scope::ROOT, None),
+            common_types: Default::default(),
             scopes: Arena::default(),
             overload_sets: Arena::default(),
             templates: Templates::default(),

@@ -143,6 +143,9 @@ impl Sema<'_> {
         direction: Direction,
     ) -> Result<Cost, Mismatch> {
         let ty = self.type_of(argument);
+        if ty == parameter && direction == Direction::In {
+            return Ok(0);
+        }
         if let (Type::Array(a, _), Type::Array(b, None)) =
             (self.program.types[ty], self.program.types[parameter])
             && self.same_type(a, b)

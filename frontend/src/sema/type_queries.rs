@@ -8,10 +8,21 @@ impl Sema<'_> {
     }
 
     pub(super) fn scalar_type(&mut self, scalar: Scalar) -> TypeId {
-        self.intern(Type::Scalar(scalar))
+        self.numeric_type(scalar, Shape::Scalar)
     }
 
     pub(super) fn numeric_type(&mut self, scalar: Scalar, shape: Shape) -> TypeId {
+        let length = match shape {
+            Shape::Scalar => 0,
+            Shape::Vector(length @ ..=4) => usize::from(length),
+            _ => return self.intern_numeric(scalar, shape),
+        };
+        let ty = self.common_types[scalar as usize][length]
+            .unwrap_or_else(|| self.intern_numeric(scalar, shape));
+        *self.common_types[scalar as usize][length].insert(ty)
+    }
+
+    fn intern_numeric(&mut self, scalar: Scalar, shape: Shape) -> TypeId {
         let orientation = self.options.orientation;
         self.intern(match shape {
             Shape::Scalar => Type::Scalar(scalar),

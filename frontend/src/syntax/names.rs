@@ -43,8 +43,9 @@ impl Names {
         self.entries[symbol.index()].get_or_insert_with(|| {
             let text = &texts[symbol];
             let mut meaning = Meaning::empty();
-            meaning.set(Meaning::TYPE, builtins::is_type_name(text));
-            meaning.set(Meaning::TEMPLATE, builtins::is_template_name(text));
+            let (is_type, is_template) = builtins::classify(text);
+            meaning.set(Meaning::TYPE, is_type);
+            meaning.set(Meaning::TEMPLATE, is_template);
             Entry { word: word(text, self.language), visible: meaning, ever: meaning }
         })
     }
