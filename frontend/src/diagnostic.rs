@@ -45,7 +45,9 @@ pub struct Diagnostics {
 
 impl Diagnostics {
     pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.errors += usize::from(diagnostic.severity == Severity::Error);
+        // An error with a flag may yet be turned off, so the compile has to go on.
+        self.errors +=
+            usize::from(diagnostic.severity == Severity::Error && diagnostic.flag.is_none());
         self.reported.push(diagnostic);
     }
 

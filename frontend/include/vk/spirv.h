@@ -52,7 +52,7 @@ enum CooperativeMatrixOperandsMask {
 };
 
 template <typename Pointee>
-using WorkgroupSpirvPointer = SpirvOpaqueType<
+using WorkgroupSpirvPointer = const SpirvOpaqueType<
     /* OpTypePointer */ 32, Literal<integral_constant<uint, StorageClassWorkgroup> >, Pointee>;
 
 template <typename Pointee>

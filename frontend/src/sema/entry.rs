@@ -37,12 +37,13 @@ const EXECUTION_MODES: &[(&str, u32)] = &[
     ("vk::stencil_ref_less_equal_back", 5084),
 ];
 
-fn required_attributes(stage: Stage) -> &'static [&'static str] {
+fn required_attributes(stage: Stage, is_vulkan: bool) -> &'static [&'static str] {
     match stage {
         Stage::Compute | Stage::Amplification => &["numthreads"],
         Stage::Mesh => &["numthreads", "outputtopology"],
         Stage::Geometry => &["maxvertexcount"],
         Stage::Domain => &["domain"],
+        Stage::Hull if is_vulkan => &["patchconstantfunc", "outputcontrolpoints"],
         Stage::Hull => &["patchconstantfunc", "outputtopology", "outputcontrolpoints", "domain"],
         _ => &[],
     }
@@ -206,10 +207,13 @@ impl<'a> Sema<'a> {
     fn entry_point(&mut self, id: FunctionId, stage: Stage) -> Checked<EntryPoint> {
         let span = self.program.functions[id].span;
         let required: Checked<()> =
-            check_all(required_attributes(stage), |name| match self.find_attribute(id, name) {
-                Some(_) => Ok(()),
-                None => {
-                    self.fail(span, format!("a {} shader needs a [{name}] attribute", stage.name()))
+            check_all(required_attributes(stage, self.is_vulkan()), |name| {
+                match self.find_attribute(id, name) {
+                    Some(_) => Ok(()),
+                    None => self.fail(
+                        span,
+                        format!("a {} shader needs a [{name}] attribute", stage.name()),
+                    ),
                 }
             });
         let mut entry = EntryPoint {

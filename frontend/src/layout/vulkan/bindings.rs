@@ -36,10 +36,12 @@ pub(in crate::layout) fn assign(
         .into_iter()
         .partition(|descriptor| layout.resources[descriptor.owner].origin == Origin::Heap);
 
-    // The resources in one struct variable take consecutive bindings.
+    // The resources in one struct variable take consecutive bindings, unless it has a register for each class.
     let in_one_variable = |a: &Descriptor, b: &Descriptor| {
         let (first, second) = (&layout.resources[a.owner], &layout.resources[b.owner]);
-        first.is_nested && first.span == second.span && !a.is_counter && !b.is_counter
+        let follows = first.annotations.registers.len() < 2
+            || first.annotations.vk(|vk| vk.binding.is_some());
+        first.is_nested && follows && first.span == second.span && !a.is_counter && !b.is_counter
     };
     let variables: Vec<_> = declared.chunk_by(in_one_variable).collect();
     let mut automatic = Vec::new();

@@ -220,6 +220,17 @@ impl<'a> Sema<'a> {
             let message = "a built-in is static, holds numbers and has no initializer; an input is const, and an output is not";
             return self.fail(span, message);
         }
+        let is_opposite = |other: &&Global| {
+            let role = other.annotations.vk(|vk| vk.role.clone());
+            matches!(role, Some(InlineRole::BuiltIn { number: same, is_output: way }) if same == number && way != is_output)
+        };
+        if let Some(other) = self.program.globals.values().find(is_opposite) {
+            let error = Diagnostic::error(
+                span,
+                format!("built-in {number} cannot be both an input and an output"),
+            );
+            return Err(self.report(error.with_note(other.span, "it is also declared here")));
+        }
         let mut parts = Arguments::new();
         for element in elements {
             let action = InlineAction::BuiltIn { number, ty, element };
