@@ -17,6 +17,8 @@ pub struct Target {
     /// Whether its integer remainder is defined for negative operands. Vulkan's is not, and
     /// NVIDIA's driver gives the unsigned one.
     pub has_signed_remainder: bool,
+    /// Whether a loop with no way out is an error.
+    pub loops_must_end: bool,
     /// Whether an `[unroll]` that fails is an error, and not a hint to pass on to the driver.
     pub must_unroll: bool,
 }
@@ -45,6 +47,7 @@ impl Target {
             has_wide_bit_ops: is_direct3d,
             has_min_precision_ints: is_direct3d,
             has_signed_remainder: is_direct3d,
+            loops_must_end: is_direct3d,
             must_unroll: is_direct3d && options.language > LanguageVersion::V2016,
         }
     }

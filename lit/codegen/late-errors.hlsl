@@ -3,6 +3,7 @@
 // RUN: %hlslc -T ps_6_0 -verify %t/unroll.hlsl
 // RUN: %hlslc -T ps_6_0 -verify %t/resources.hlsl
 // RUN: %hlslc -T ps_6_0 -verify %t/evaluate.hlsl
+// RUN: %hlslc -T cs_6_0 -verify %t/endless.hlsl
 
 //--- unroll.hlsl
 float main(uint n : N) : SV_Target {
@@ -30,4 +31,13 @@ float main(uint n : N) : SV_Target {
 //--- evaluate.hlsl
 float main(float x : X) : SV_Target {
     return EvaluateAttributeCentroid(x * 2); // expected-error {{only on an unchanged input}}
+}
+
+//--- endless.hlsl
+RWBuffer<uint> counts;
+
+[numthreads(1, 1, 1)]
+void main() {
+    for (uint i = 0; i >= 0; ++i) // expected-error {{this loop has no way to end}}
+        counts[0] = i;
 }

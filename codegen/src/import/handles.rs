@@ -61,7 +61,7 @@ impl Importer<'_> {
                 .map_or(name, |node| blocks.list[node].terminator()),
             false => name,
         };
-        let (choice, used) = (self.ir.span_of(choice), self.ir.span_of(at));
+        let (choice, used) = (self.ir.span_of(choice), self.span_of(at));
         let message =
             "cannot choose between resources at run time, except by indexing one array of them";
         let mut error = match choice {

@@ -46,7 +46,8 @@ pub fn import(
                 "internal compiler error: the optimiser made a loop with two entries",
             );
         }
-        let importer = Importer {
+        let mut importer = Importer {
+            declared_at: input.program.functions[role.function(input.program)].span,
             ir,
             lowered,
             target,
@@ -58,6 +59,9 @@ pub fn import(
             values: FxHashMap::default(),
             non_uniform: handles::non_uniform_values(ir),
         };
+        if target.loops_must_end {
+            importer.report_endless_loops();
+        }
         let mut function = importer.run(role);
         if input.options.has_payload_qualifiers() {
             payloads::remove_unseen_stores(
@@ -96,6 +100,8 @@ struct Importer<'a> {
     layout: &'a Layout,
     diagnostics: &'a mut Diagnostics,
     variables: &'a mut Variables,
+    /// Of the function. It stands in for a position that the optimiser has lost.
+    declared_at: Span,
     blocks: &'a Blocks,
     out: Builder<'a>,
     values: FxHashMap<llvm::Value, Imported>,
@@ -232,7 +238,29 @@ impl Importer<'_> {
     }
 
     fn error(&mut self, at: llvm::Value, message: impl Into<String>) {
-        self.diagnostics.error(self.ir.span_of(at), message);
+        self.diagnostics.error(self.span_of(at), message);
+    }
+
+    fn span_of(&self, instruction: llvm::Value) -> Span {
+        Some(self.ir.span_of(instruction))
+            .filter(|&span| span != Span::NONE)
+            .unwrap_or(self.declared_at)
+    }
+
+    fn report_endless_loops(&mut self) {
+        let blocks = self.blocks;
+        for found in blocks.graph.loops() {
+            let inside: FxHashSet<_> = found.nodes.iter().collect();
+            if found
+                .nodes
+                .iter()
+                .flat_map(|&node| blocks.graph.successors(node))
+                .all(|to| inside.contains(to))
+            {
+                let latch = blocks.latches(found.header).next().expect("a loop has a latch");
+                self.error(latch, "this loop has no way to end");
+            }
+        }
     }
 }
 

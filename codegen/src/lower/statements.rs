@@ -215,8 +215,9 @@ impl Lowerer<'_> {
         };
         let preferred =
             (self.options.flow_control == Some(FlowControl::Prefer)).then_some(LoopHint::Loop);
+        ir.span.set(looped.span);
+        ir.located(latch);
         if let Some(hint) = looped.hint.or(preferred) {
-            ir.span.set(looped.span);
             ir.hint_loop(latch, hint);
         }
         ir.enter(exit);

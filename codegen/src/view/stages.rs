@@ -19,6 +19,20 @@ pub enum Role {
     Export(FunctionId),
 }
 
+impl Role {
+    /// The program's function that it wraps.
+    pub fn function(self, program: &Program) -> FunctionId {
+        match self {
+            Role::EntryPoint(index) => program.entry_points[index].function,
+            Role::PatchConstants(index) => program.entry_points[index]
+                .attributes
+                .patch_constants
+                .expect("a hull shader names one"),
+            Role::Export(function) => function,
+        }
+    }
+}
+
 impl Default for Role {
     fn default() -> Self {
         Role::EntryPoint(0)
