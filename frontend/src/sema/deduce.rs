@@ -65,7 +65,7 @@ fn argument_detail(parameters: Parameters, argument: TemplateArgument) -> i32 {
 }
 
 /// Stands in for C++'s partial ordering: more detail is more specific, and then fewer parameters.
-fn specificity(pattern: Pattern) -> i32 {
+pub(super) fn specificity(pattern: Pattern) -> i32 {
     let of_parameter = |it: &ast::Parameter| {
         named_base(it.specifiers).map_or(1, |path| path_detail(pattern.parameters, path))
             + it.declarator.dimensions.len() as i32

@@ -21,7 +21,7 @@ impl<'a> Sema<'a> {
 
     /// The template argument of a node object.
     pub(super) fn node_record(&mut self, argument: ast::TemplateArgument<'a>) -> Checked<TypeId> {
-        let (ty, span) = (self.data_argument(argument)?.ty, templates::argument_span(argument));
+        let (ty, span) = (self.data_argument(argument)?.ty, instances::argument_span(argument));
         if self.as_struct(ty).is_none() || self.component_count(ty) == 0 {
             return self.fail(
                 span,

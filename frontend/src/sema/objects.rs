@@ -71,7 +71,7 @@ impl<'a> Sema<'a> {
         let Type::Scalar(scalar) = self.program.types[component.ty] else {
             let message =
                 format!("a component must be a scalar, not '{}'", self.spell(component.ty));
-            return self.fail(templates::argument_span(arguments[0]), message);
+            return self.fail(instances::argument_span(arguments[0]), message);
         };
         let longest = if self.options.shader_model.0 >= 9 { 1024 } else { 4 };
         let mut size = |index: usize, max, what| {
@@ -106,7 +106,7 @@ impl<'a> Sema<'a> {
         &mut self,
         argument: ast::TemplateArgument<'a>,
     ) -> Checked<QualifiedType> {
-        let (ty, span) = (self.type_argument(argument)?, templates::argument_span(argument));
+        let (ty, span) = (self.type_argument(argument)?, instances::argument_span(argument));
         self.require_complete(ty.ty, span, "the element")?;
         if self.contains_object(ty.ty) || matches!(self.program.types[ty.ty], Type::Array(_, None))
         {
@@ -179,7 +179,7 @@ impl<'a> Sema<'a> {
             return Ok(kind);
         }
         let message = "expected SAMPLER_FEEDBACK_MIN_MIP or SAMPLER_FEEDBACK_MIP_REGION_USED";
-        self.fail(templates::argument_span(argument), message)
+        self.fail(instances::argument_span(argument), message)
     }
 
     fn ray_query_instance(&mut self, arguments: Written<'a>, span: Span) -> Checked<Object> {

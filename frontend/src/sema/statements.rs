@@ -29,6 +29,13 @@ impl<'a> Sema<'a> {
             _ => sema.bare_statement(statement, &[], out),
         });
         self.cx.lost_statement |= result.is_err();
+        if result.is_err() && !self.diagnostics.has_errors() && self.syntax_errors.is_empty() {
+            // Dropping a statement without a word would be far worse than this.
+            self.error(
+                statement.span,
+                "internal compiler error: this statement failed for no stated reason",
+            );
+        }
         for id in self.cx.temporaries.drain(outer..) {
             out.insert(start, Stmt::Declare(id, None));
         }

@@ -323,10 +323,10 @@ impl Classifier<'_> {
             _ if self.follows_path() || self.frame.place == Place::BeforeName => {
                 self.declarator(symbol, after);
             }
-            Terminal::Scope if self.frame.place == Place::AfterVariable => {
-                if after == TokenKind::LeftParen {
-                    self.frame.place = Place::AfterFunction;
-                }
+            Terminal::Scope
+                if self.frame.place == Place::AfterVariable && after == TokenKind::LeftParen =>
+            {
+                self.frame.place = Place::AfterFunction
             }
             _ => {}
         }
