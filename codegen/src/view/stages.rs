@@ -2,7 +2,7 @@
 
 use hlslc_frontend::layout::TypeLayoutId;
 use hlslc_frontend::program::{
-    FunctionId, HitObjectOp, NodeMethod, RayQueryMethod, RayValue, TypeId,
+    FunctionId, HitObjectOp, NodeMethod, Program, RayQueryMethod, RayValue, TypeId,
 };
 use hlslc_frontend::{Id, Span};
 
