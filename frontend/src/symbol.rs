@@ -1,6 +1,7 @@
 //! Interned names.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -34,8 +35,17 @@ struct Texts {
 }
 
 impl Texts {
+    fn range(&self, symbol: Symbol) -> Range<usize> {
+        self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize
+    }
+
     fn get(&self, symbol: Symbol) -> &str {
-        &self.buffer[self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize]
+        &self.buffer[self.range(symbol)]
+    }
+
+    /// Spares a lookup the checks of character boundaries.
+    fn bytes(&self, symbol: Symbol) -> &[u8] {
+        &self.buffer.as_bytes()[self.range(symbol)]
     }
 }
 
@@ -66,7 +76,7 @@ impl Interner {
 
     /// The symbol for `text`, if the source has spelled it.
     pub fn get(&self, text: &str) -> Option<Symbol> {
-        self.table.find(hash(text), |&symbol| self.texts.get(symbol) == text).copied()
+        self.table.find(hash(text), |&symbol| self.texts.bytes(symbol) == text.as_bytes()).copied()
     }
 }
 

@@ -51,9 +51,10 @@ fn signed_and_unsigned_values_mix_without_changing() {
         "int2 pair = int2(In[0], In[1]);
          shared_words[In[2]] = pair.x;
          uint chosen = In[2] ? shared_words[1] : 7u;
-         Out[0] = chosen / 2u; Out[1] = (int)chosen / 2; Out[2] = min(pair.x, pair.y);",
+         Out[0] = chosen / 2u; Out[1] = (int)chosen / 2; Out[2] = min(pair.x, pair.y);
+         Out[3] = pair.x % pair.y;",
         &[-8, 3, 1],
-        &[i32::MAX - 3, -4, -8],
+        &[i32::MAX - 3, -4, -8, -2],
     );
 }
 
@@ -152,6 +153,53 @@ fn an_offset_need_not_be_constant() {
     .model(7)
     .texture("t1", Texture::d2(2, 2), &[1.0f32, 2.0, 3.0, 4.0])
     .sampler("s0", Sampler::Point)
+    .only(Target::Spirv)
+    .dispatch(1);
+}
+
+#[test]
+fn device_pointers_load_store_and_follow_each_other() {
+    Shader::new(
+        "struct Node { int2 pair; vk::BufferPointer<int> more; int count; };
+         StructuredBuffer<uint64_t> addresses : register(t0);
+         [numthreads(1, 1, 1)] void main() {
+             vk::BufferPointer<Node, 8> node = vk::BufferPointer<Node, 8>(addresses[0]);
+             node.Get().more = vk::BufferPointer<int>(addresses[1] + 4);
+             node.Get().more.Get() = node.Get().pair[node.Get().count];
+             InterlockedAdd(node.Get().count, 41);
+             Node copy = vk::RawBufferLoad<Node>(addresses[0], 8);
+             vk::RawBufferStore(addresses[1] + 8, int2(copy.count, copy.pair.x));
+         }",
+    )
+    .buffer("u0", &[5, 7, 0, 0, 1, 0])
+    .expect("u1", &[0, 7, 42, 5])
+    .addresses("t0")
+    .only(Target::Spirv)
+    .dispatch(1);
+}
+
+#[test]
+fn a_typed_buffer_holds_doubles_as_pairs_of_integers() {
+    let halves = |number: f64| [number.to_bits() as u32, (number.to_bits() >> 32) as u32];
+    Shader::new(
+        "RWBuffer<double> numbers : register(u0);
+         [numthreads(1, 1, 1)] void main() { numbers[1] = numbers[0] * 4; }",
+    )
+    .typed_buffer("u0", &[halves(0.1), [0, 0]])
+    .expect("u0", &[halves(0.1), halves(0.4)])
+    .dispatch(1);
+}
+
+#[test]
+fn each_lane_of_a_quad_may_read_a_different_one() {
+    Shader::new(
+        "StructuredBuffer<uint> In : register(t0); RWStructuredBuffer<uint> Out : register(u0);
+         [numthreads(4, 1, 1)] void main(uint lane : SV_GroupIndex) {
+             Out[lane] = QuadReadLaneAt(10 * lane, In[lane]);
+         }",
+    )
+    .buffer("t0", &[3u32, 0, 0, 2])
+    .expect("u0", &[30u32, 0, 0, 20])
     .only(Target::Spirv)
     .dispatch(1);
 }

@@ -105,7 +105,16 @@ pub enum InlineOperand {
 pub struct InlineDecoration {
     pub decoration: u32,
     pub operands: Vec<u32>,
-    pub has_strings: bool,
+    pub form: DecorationForm,
+}
+
+/// What a decoration's operands are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DecorationForm {
+    Literals,
+    Strings,
+    /// Unsigned integers, which are passed as the ids of constants.
+    Constants,
 }
 
 /// What an attribute makes of a function, a parameter or a static variable.

@@ -57,6 +57,7 @@ const ATTRIBUTES: &[(&str, Subject, usize, usize)] = {
         ("vk::ext_literal", Value, 0, 0), ("vk::ext_reference", Value, 0, 0),
         ("vk::ext_builtin_input", Value, 1, 1), ("vk::ext_builtin_output", Value, 1, 1),
         ("vk::ext_decorate", Value, 1, 8), ("vk::ext_decorate_string", Value, 2, 8),
+        ("vk::ext_decorate_id", Value, 2, 8),
         ("vk::spvexecutionmode", Function, 1, 1), ("vk::post_depth_coverage", Function, 0, 0),
         ("vk::early_and_late_tests", Function, 0, 0), ("vk::depth_unchanged", Function, 0, 0),
         ("vk::stencil_ref_unchanged_front", Function, 0, 0),

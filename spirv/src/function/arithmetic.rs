@@ -26,6 +26,13 @@ impl Writer<'_, '_> {
                     &operands,
                 );
             }
+            // Vulkan leaves `OpSRem` undefined for negative operands.
+            BinaryOp::SRem => {
+                let (dividend, divisor) = (self.get(left).id, self.get(right).id);
+                let quotient = self.pure(Op::SDiv, ty, &[dividend, divisor]);
+                let multiple = self.op(Op::IMul, ty, &[quotient.id, divisor]);
+                return self.op(Op::ISub, ty, &[dividend, multiple.id]);
+            }
             BinaryOp::FMul => match (self.splatted(left), self.splatted(right)) {
                 (_, Some(scalar)) => return self.apply(Op::VectorTimesScalar, ty, &[left, scalar]),
                 (Some(scalar), _) => {
@@ -40,7 +47,6 @@ impl Writer<'_, '_> {
             BinaryOp::Sub => Op::ISub,
             BinaryOp::Mul => Op::IMul,
             BinaryOp::SDiv => Op::SDiv,
-            BinaryOp::SRem => Op::SRem,
             BinaryOp::Shl => Op::ShiftLeftLogical,
             BinaryOp::LShr => Op::ShiftRightLogical,
             BinaryOp::AShr => Op::ShiftRightArithmetic,

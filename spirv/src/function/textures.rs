@@ -1,6 +1,6 @@
 //! Sampling, fetching and writing texels.
 
-use hlslc_codegen::view::{Handle, Level, TextureCall, TextureOp, Type, Value};
+use hlslc_codegen::view::{Handle, Level, Scalar, TextureCall, TextureOp, Type, Value};
 use hlslc_frontend::options::Stage;
 use spirv::{Capability, Dim, ImageFormat, ImageOperands, Op, StorageClass, Word};
 
@@ -87,6 +87,10 @@ impl Writer<'_, '_> {
         {
             let mapped = self.m.exact_constant(Ty::UINT, &[1]);
             self.statuses.insert(result, mapped);
+        }
+        if ty.scalar() == Scalar::F64 && texel.ty.is_int() {
+            let halves = self.narrow(texel, 2 * ty.components());
+            return self.reinterpret(halves, ty);
         }
         self.loaded_as(texel, ty)
     }
@@ -324,7 +328,13 @@ impl Writer<'_, '_> {
             extras.add(ImageOperands::SAMPLE, &[self.value_or_zero(sample)]);
         }
         self.share_texel(handle, ImageOperands::MAKE_TEXEL_AVAILABLE, &mut extras);
-        let operands = [id, self.get(coordinate).id, self.get_stored(value, image.component).id];
+        let texel = match self.get(value) {
+            doubles if doubles.ty.scalar() == Scalar::F64 => {
+                self.reinterpret(doubles, Ty::UINT.times(2 * doubles.ty.components()))
+            }
+            _ => self.get_stored(value, image.component),
+        };
+        let operands = [id, self.get(coordinate).id, texel.id];
         self.effect(Op::ImageWrite, &concat(&operands, &extras.0));
     }
 

@@ -68,10 +68,8 @@ impl Module<'_> {
         let types = &self.input.program.types;
         let (scalar, count) = resource.ty.element.map_or((Scalar::Float, 4), |it| texel(types, it));
         let component = component_type(scalar);
-        match component.scalar() {
-            Stored::F64 => self.unsupported("a texture or typed buffer of doubles"),
-            Stored::I64 => self.require(Capability::Int64ImageEXT),
-            _ => {}
+        if component.scalar() == Stored::I64 {
+            self.require(Capability::Int64ImageEXT);
         }
         let format = match resource.annotations.vk(|vk| vk.image_format) {
             Some((name, _)) => {
@@ -112,11 +110,13 @@ impl Module<'_> {
     }
 }
 
-/// Vulkan's texels have components of 32 bits, or integers of 64.
+/// Vulkan's texels have components of 32 bits, or integers of 64. As in Direct3D, a double is a
+/// pair of integers.
 fn component_type(scalar: Scalar) -> Ty {
     let stored = Ty::stored(scalar);
     match stored.scalar() {
         Stored::F16 => Ty::FLOAT,
+        Stored::F64 => Ty::UINT,
         Stored::I16 => Ty::UINT.with_sign(stored.signed),
         _ => stored,
     }
@@ -128,6 +128,9 @@ fn named_format(name: &str) -> Option<ImageFormat> {
 
 /// The format that DXC assumes of an image that states none.
 fn implied_format(scalar: Scalar, count: u32) -> ImageFormat {
+    if scalar == Scalar::Double {
+        return implied_format(Scalar::Uint, 2 * count);
+    }
     let channels = ["r", "rg", "", "rgba"].get(count as usize - 1).unwrap_or(&"");
     let encoding = match scalar {
         Scalar::Float => "32f",

@@ -3,7 +3,8 @@
 use hlslc_codegen::view::Scalar as Stored;
 use hlslc_frontend::layout::{Origin, Resource};
 use hlslc_frontend::program::{
-    Annotations, EnumId, Needs, Object, ResourceKind, Scalar, Type, TypeId, TypeOperand,
+    Annotations, DecorationForm, EnumId, Needs, Object, ResourceKind, Scalar, Type, TypeId,
+    TypeOperand,
 };
 use rspirv::dr::Operand;
 use spirv::{Capability, Op, Word};
@@ -63,19 +64,27 @@ impl Module<'_> {
 
     /// Applies `vk::ext_decorate` to an id, or to a member of it.
     pub fn decorate_inline(&mut self, id: Word, member: Option<u32>, annotations: &Annotations) {
+        use DecorationForm::*;
         for inline in annotations.vulkan.iter().flat_map(|vulkan| &vulkan.decorations) {
-            let op = match (member, inline.has_strings) {
-                (None, false) => Op::Decorate,
-                (None, true) => Op::DecorateString,
-                (Some(_), false) => Op::MemberDecorate,
-                (Some(_), true) => Op::MemberDecorateString,
+            let op = match (member, inline.form) {
+                (None, Literals) => Op::Decorate,
+                (None, Strings) => Op::DecorateString,
+                (None, Constants) => Op::DecorateId,
+                (Some(_), Literals) => Op::MemberDecorate,
+                (Some(_), Strings) => Op::MemberDecorateString,
+                (Some(_), Constants) => {
+                    return self.unsupported("'vk::ext_decorate_id' on a field");
+                }
             };
-            if inline.has_strings && self.version() < 4 {
+            if inline.form == Strings && self.version() < 4 {
                 self.out.extensions.insert("SPV_GOOGLE_hlsl_functionality1".into());
             }
             let mut target = concat(&[id], member.as_slice());
             target.push(inline.decoration);
-            self.out.decorations.push_parts(op, &target, &inline.operands);
+            let operand =
+                |&word: &u32| if inline.form == Constants { self.out.uint(word) } else { word };
+            let operands: Words = inline.operands.iter().map(operand).collect();
+            self.out.decorations.push_parts(op, &target, &operands);
         }
     }
 

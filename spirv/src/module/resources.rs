@@ -117,7 +117,7 @@ impl Module<'_> {
         let name = match block.contents {
             Contents::Counter => "ACSBuffer.counter".into(),
             _ if resource.origin == Origin::Block => unqualified(&resource.name).into(),
-            _ => type_name(resource),
+            _ => resource.ty.name(),
         };
         let element = self.block_type(block, &name);
         Descriptors { id: 0, class, element, image: None, non_uniform: Some(non_uniform) }
@@ -176,7 +176,12 @@ impl Module<'_> {
                     "cbuffer".into()
                 }
                 ResourceKind::TextureBuffer if resource.origin == Origin::Block => "tbuffer".into(),
-                _ => type_name(resource).to_lowercase(),
+                _ => {
+                    let types = &self.input.program.types;
+                    let element = resource.ty.element.map(|ty| types.spell(ty, self.input.names));
+                    let arguments = element.map(|name| format!(":<{name}>")).unwrap_or_default();
+                    resource.ty.name().to_lowercase() + &arguments
+                }
             };
             self.out.extensions.insert("SPV_GOOGLE_user_type".into());
             self.decorate_with_text(id, Decoration::UserTypeGOOGLE, &name);
@@ -231,36 +236,4 @@ impl Module<'_> {
 /// Whether other thread groups must see its writes.
 pub(crate) fn is_coherent(resource: &Resource) -> bool {
     resource.globally_coherent || resource.ty.access == Access::RasterizerOrdered
-}
-
-/// The name of a resource's type in HLSL, without its template arguments.
-fn type_name(resource: &Resource) -> String {
-    use ResourceKind::*;
-    let prefix = match resource.ty.access {
-        Access::Read => "",
-        Access::ReadWrite => "RW",
-        Access::RasterizerOrdered => "RasterizerOrdered",
-    };
-    match resource.ty.kind {
-        Texture(shape) | SampledTexture(shape) => {
-            let dimension =
-                if shape.is_cube() { "Cube".into() } else { format!("{}D", shape.dimensions()) };
-            let samples = if shape.is_multisampled() { "MS" } else { "" };
-            let array = if shape.is_array() { "Array" } else { "" };
-            format!("{prefix}Texture{dimension}{samples}{array}")
-        }
-        TypedBuffer => format!("{prefix}Buffer"),
-        StructuredBuffer => format!("{prefix}StructuredBuffer"),
-        ByteAddressBuffer => format!("{prefix}ByteAddressBuffer"),
-        AppendBuffer => "AppendStructuredBuffer".into(),
-        ConsumeBuffer => "ConsumeStructuredBuffer".into(),
-        ConstantBuffer => "ConstantBuffer".into(),
-        TextureBuffer => "TextureBuffer".into(),
-        Sampler => "SamplerState".into(),
-        ComparisonSampler => "SamplerComparisonState".into(),
-        AccelerationStructure => "RaytracingAccelerationStructure".into(),
-        FeedbackTexture { .. } => "FeedbackTexture2D".into(),
-        SubpassInput { multisampled: false } => "SubpassInput".into(),
-        SubpassInput { multisampled: true } => "SubpassInputMS".into(),
-    }
 }

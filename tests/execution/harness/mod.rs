@@ -66,6 +66,7 @@ enum View {
     Texture(Format, Texture),
     Sampler(Sampler),
     Scene,
+    Addresses,
 }
 
 /// The shape of a texture. Its texels go level by level, and within a level layer by layer.
@@ -182,12 +183,17 @@ impl Shader {
         self.resource::<u32>(register, View::Scene, &[])
     }
 
+    /// A structured buffer of the device addresses of the resources given so far.
+    pub fn addresses(self, register: &str) -> Self {
+        self.resource::<u32>(register, View::Addresses, &[])
+    }
+
     fn resource<T: Data>(mut self, register: &str, view: View, contents: &[T]) -> Self {
         use vk::DescriptorType as Type;
         let (class, binding) = parse_register(register);
         let ty = match (view, class) {
             (View::Buffer, 'b') => Type::UNIFORM_BUFFER,
-            (View::Buffer, _) => Type::STORAGE_BUFFER,
+            (View::Buffer | View::Addresses, _) => Type::STORAGE_BUFFER,
             (View::TypedBuffer(_), 't') => Type::UNIFORM_TEXEL_BUFFER,
             (View::TypedBuffer(_), _) => Type::STORAGE_TEXEL_BUFFER,
             (View::Texture(..), 't') => Type::SAMPLED_IMAGE,

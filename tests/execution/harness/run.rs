@@ -111,7 +111,13 @@ impl Run {
 
     fn bind(&mut self, resource: &Resource, set: vk::DescriptorSet, position: u32) -> VkResult<()> {
         let session = &mut self.session;
-        let buffer = session.buffer(&resource.bytes)?;
+        let buffer = match resource.view {
+            View::Addresses => {
+                let addresses = self.storage.iter().map(|(buffer, _)| session.address(buffer));
+                session.buffer(&addresses.flat_map(u64::to_le_bytes).collect::<Vec<_>>())?
+            }
+            _ => session.buffer(&resource.bytes)?,
+        };
         let buffers =
             [vk::DescriptorBufferInfo { buffer: buffer.handle, offset: 0, range: vk::WHOLE_SIZE }];
         let mut images =
@@ -120,7 +126,7 @@ impl Run {
         let mut scenes = [vk::AccelerationStructureKHR::null()];
         let mut image = None;
         match resource.view {
-            View::Buffer => {}
+            View::Buffer | View::Addresses => {}
             View::Scene => scenes[0] = super::rays::build_scene(session)?,
             View::TypedBuffer(format) => views[0] = session.typed_view(&buffer, format)?,
             View::Sampler(sampler) => images[0].sampler = session.sampler(sampler)?,

@@ -41,7 +41,7 @@ impl<'a> Sema<'a> {
                 into.role =
                     Some(InlineRole::BuiltIn { number, is_output: name.ends_with("output") });
             }
-            "decorate" | "decorate_string" => {
+            "decorate" | "decorate_string" | "decorate_id" => {
                 if matches!(
                     site,
                     Site::Local
@@ -67,10 +67,14 @@ impl<'a> Sema<'a> {
         into: &mut VulkanAttributes,
     ) -> Checked<()> {
         let decoration = self.attribute_number(attribute, 0)?;
-        let has_strings = attribute.name.ends_with("string");
+        let form = match attribute.name {
+            "vk::ext_decorate_string" => DecorationForm::Strings,
+            "vk::ext_decorate_id" => DecorationForm::Constants,
+            _ => DecorationForm::Literals,
+        };
         let mut operands = Vec::new();
         for &argument in &attribute.arguments[1..] {
-            if has_strings {
+            if form == DecorationForm::Strings {
                 let text = self.constant_string(argument)? + "\0\0\0\0";
                 operands
                     .extend(text.as_bytes().as_chunks().0.iter().copied().map(u32::from_le_bytes));
@@ -82,7 +86,7 @@ impl<'a> Sema<'a> {
         match (decoration, &operands[..]) {
             (LOCATION, &[location]) => into.location = Some(location),
             (OFFSET, &[offset]) => into.offset = Some(offset),
-            _ => into.decorations.push(InlineDecoration { decoration, operands, has_strings }),
+            _ => into.decorations.push(InlineDecoration { decoration, operands, form }),
         }
         Ok(())
     }
