@@ -23,6 +23,11 @@ template <typename T> using Triple = vector<T, 3>;
 template <typename T> static const uint Bits = sizeof(T) * 8;
 static_assert(Bits<Triple<float> > == 96);
 
+template <typename T> struct Cell { T value; };
+template <template <typename> class C, typename T> C<int> as_ints(C<T>);
+static Cell<float> cell;
+static_assert(std::is_same<Cell<int>, decltype(as_ints(cell))>::value);
+
 template <typename T> T first(T a, T b); // expected-note {{'T' would be both 'float' and 'int'}}
 template <typename T> T make();          // expected-note {{nothing decides template parameter 'T'}}
 void undeduced(float f, int i) {

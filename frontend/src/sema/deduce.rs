@@ -90,7 +90,7 @@ impl<'a> Sema<'a> {
                 self.same_type(a.ty, b.ty) && a.is_const == b.is_const
             }
             (Argument::Value(_, a), Argument::Value(_, b)) => a == b,
-            _ => false,
+            _ => a == b,
         }
     }
 
@@ -110,9 +110,18 @@ impl<'a> Sema<'a> {
                 Some(_) => deduction.conflict = Some((index, actual)),
             }
         } else if let (Some(written), Argument::Type(actual)) = (path.arguments, actual) {
-            for (&pattern, actual) in
-                written.iter().zip(self.instance_arguments(deduction.scope, path, actual.ty))
-            {
+            let parameter =
+                deduction.parameters.iter().position(|it| it.name.symbol == path.name.symbol);
+            let origin =
+                self.as_struct(actual.ty).and_then(|id| self.structs[id.index()].origin.clone());
+            let arguments = match parameter.zip(origin) {
+                Some((index, (template, arguments))) => {
+                    deduction.found[index].get_or_insert(Argument::Template(template));
+                    arguments.to_vec()
+                }
+                None => self.instance_arguments(deduction.scope, path, actual.ty),
+            };
+            for (&pattern, actual) in written.iter().zip(arguments) {
                 self.deduce_argument(deduction, pattern, actual);
             }
         }

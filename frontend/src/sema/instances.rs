@@ -1,6 +1,6 @@
 //! Template arguments, and the instances that they make.
 
-use super::ast::Decl;
+use super::ast::{Decl, ParameterKind};
 use super::functions::BodyState;
 use super::templates::{Instance, Pattern, Template, as_record};
 use super::*;
@@ -75,6 +75,13 @@ impl<'a> Sema<'a> {
         &mut self,
         argument: ast::TemplateArgument<'a>,
     ) -> Checked<Argument> {
+        if let ast::TemplateArgument::Expr(ast::Expr { kind: ast::ExprKind::Path(path), .. }) =
+            argument
+            && path.arguments.is_none()
+            && let Entity::Template(id) = self.resolve(path, Wanted::Anything)?
+        {
+            return Ok(Argument::Template(id));
+        }
         let expr = match (self.argument_as_type(argument)?, argument) {
             (None, ast::TemplateArgument::Expr(expr)) => expr,
             (ty, _) => return Ok(Argument::Type(ty.expect("a type is a type"))),
@@ -144,12 +151,20 @@ impl<'a> Sema<'a> {
         argument: Argument,
         span: Span,
     ) -> Checked<(Argument, Entity)> {
-        match (parameter.value_type, argument) {
-            (None, Argument::Type(ty)) => {
+        match (parameter.kind, argument) {
+            (ParameterKind::Template, Argument::Template(id)) => {
+                Ok((argument, Entity::Template(id)))
+            }
+            (ParameterKind::Type, Argument::Template(id))
+                if let Entity::Type(ty) = self.named_instance(id, &[], span)? =>
+            {
+                self.fit_argument(parameter, Argument::Type(ty), span)
+            }
+            (ParameterKind::Type, Argument::Type(ty)) => {
                 let ty = QualifiedType { is_oriented: true, ..ty };
                 Ok((Argument::Type(ty), Entity::Type(ty)))
             }
-            (Some(specifiers), Argument::Value(_, value)) => {
+            (ParameterKind::Value(specifiers), Argument::Value(_, value)) => {
                 let ty = self.specified_type(specifiers)?.ty;
                 let Some(scalar) =
                     self.component_scalar(self.program.types[ty]).filter(|it| !it.is_float())
@@ -165,8 +180,12 @@ impl<'a> Sema<'a> {
                     Entity::Constant(self.constant([Number::Int(value)].into(), ty, span)),
                 ))
             }
-            (value_type, _) => {
-                let kind = if value_type.is_some() { "a value" } else { "a type" };
+            (kind, _) => {
+                let kind = match kind {
+                    ParameterKind::Type => "a type",
+                    ParameterKind::Value(_) => "a value",
+                    ParameterKind::Template => "a template of the program's own",
+                };
                 self.fail(
                     span,
                     format!(
@@ -195,6 +214,7 @@ impl<'a> Sema<'a> {
                 (value != 0).to_string()
             }
             Argument::Value(_, value) => value.to_string(),
+            Argument::Template(id) => self.text(self.templates[id].name.symbol).into(),
         }
     }
 

@@ -8,7 +8,7 @@ use super::functions::BodyState;
 use super::*;
 
 /// A position in [`Templates`], which unlike an [`Id`] does not borrow the syntax tree.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct TemplateId(u32);
 
 #[derive(Default)]
@@ -61,6 +61,7 @@ pub(super) enum Instance {
 pub(super) enum Argument {
     Type(QualifiedType),
     Value(TypeId, i64),
+    Template(TemplateId),
 }
 
 fn declared_path<'a>(declaration: &Decl<'a>) -> Option<&'a ast::Path<'a>> {

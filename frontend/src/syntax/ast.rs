@@ -188,9 +188,15 @@ pub struct Function<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct TemplateParameter<'a> {
     pub name: Name,
-    /// The type of a non-type parameter.
-    pub value_type: Option<&'a Specifiers<'a>>,
+    pub kind: ParameterKind<'a>,
     pub default: Option<TemplateArgument<'a>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ParameterKind<'a> {
+    Type,
+    Value(&'a Specifiers<'a>),
+    Template,
 }
 
 /// A `cbuffer` or `tbuffer`.

@@ -268,7 +268,8 @@ impl Classifier<'_> {
     fn keyword(&mut self, mut terminal: Terminal) {
         let mut count = 1;
         let starts_template_parameter = self.frame.bracket == Bracket::TemplateParameters
-            && matches!(self.previous, Terminal::TemplateOpen | Terminal::Comma)
+            && (matches!(self.previous, Terminal::TemplateOpen | Terminal::Comma)
+                || self.frame.is_template)
             && !matches!(self.kind(self.next + 2), TokenKind::ColonColon | TokenKind::Less);
         match terminal {
             Terminal::Typename | Terminal::Record(RecordKeyword::Class)

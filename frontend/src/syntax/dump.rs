@@ -21,7 +21,7 @@ pub fn outline(parameters: &[TemplateParameter], function: &Function, names: &In
     for (specifiers, dimensions) in types.chain([(function.specifiers, function.dimensions)]) {
         dumper.ty(&Specifiers { attributes: &[], modifiers: &[], ..*specifiers }, dimensions);
     }
-    parameters.iter().for_each(|it| dumper.leaf(it.value_type.is_some()));
+    parameters.iter().for_each(|it| dumper.leaf(matches!(it.kind, ParameterKind::Value(_))));
     dumper.text
 }
 
@@ -196,7 +196,11 @@ impl Dumper<'_> {
             Decl::Template(_, parameters, inner) => self.node("Template", |d| {
                 for parameter in parameters {
                     d.node(format!("TemplateParameter {}", &names[parameter.name.symbol]), |d| {
-                        parameter.value_type.inspect(|ty| d.ty(ty, &[]));
+                        match parameter.kind {
+                            ParameterKind::Type => {}
+                            ParameterKind::Value(ty) => d.ty(ty, &[]),
+                            ParameterKind::Template => d.leaf("Template"),
+                        }
                         parameter.default.inspect(|&default| d.argument(default));
                     });
                 }
