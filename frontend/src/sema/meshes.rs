@@ -6,6 +6,8 @@ use super::*;
 /// Whether the call that a stage must make once has been made.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Made {
+    /// Nor has control branched. DXC lets outputs be written here all the same.
+    AtStart,
     No,
     OnSomePaths,
     Yes,
@@ -26,7 +28,7 @@ impl Sema<'_> {
         };
         let Some(body) = &self.program.functions[entry.function].body else { return };
         let mut protocol = Protocol { call, errors: Vec::new() };
-        self.follow_protocol(body, Made::No, &mut protocol);
+        self.follow_protocol(body, Made::AtStart, &mut protocol);
         if let Some(&(span, message)) = protocol.errors.first() {
             self.error(span, message);
         }
@@ -37,6 +39,9 @@ impl Sema<'_> {
             match statement {
                 Stmt::Block(inner) => made = self.follow_protocol(inner, made, protocol),
                 Stmt::If { condition, then, otherwise, .. } => {
+                    if made == Made::AtStart && self.integer_value(*condition).is_none() {
+                        made = Made::No;
+                    }
                     let mut arms =
                         [(then, 0), (otherwise, 1)].into_iter().filter_map(|(arm, excluded_by)| {
                             let after = (self.integer_value(*condition) != Some(excluded_by))
@@ -82,7 +87,7 @@ impl Sema<'_> {
                 if self.locals[id.index()].modifiers.intersects(OUTPUTS)
                     && !self.passed_places.contains(&place) =>
             {
-                if *made != Made::Yes {
+                if matches!(made, Made::No | Made::OnSomePaths) {
                     return Some(
                         "SetMeshOutputCounts must be called on every path before an output is written",
                     );

@@ -34,6 +34,7 @@ impl Sema<'_> {
             match argument {
                 Argument::Type(ty) => *ty = ty.ty.into(),
                 Argument::Value(ty, _) => *ty = int,
+                Argument::Template(_) => {}
             }
         }
         let mut instances = self.vulkan_instances.iter();
@@ -99,7 +100,7 @@ impl Sema<'_> {
             Some(&Argument::Value(_, alignment)) => {
                 Ok(DevicePointer { pointee, alignment: self.alignment(Some(alignment), span)? })
             }
-            Some(Argument::Type(_)) => self.fail(span, "an alignment must be a value"),
+            Some(_) => self.fail(span, "an alignment must be a value"),
         }
     }
 
