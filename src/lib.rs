@@ -43,11 +43,22 @@ const STACK_BYTES: usize = 256 << 20;
 ///
 /// Every failure, a fault in the compiler included, is a [`Diagnostic`] in the result.
 pub fn compile(source: &Source, options: &Options, files: &dyn Files) -> Output {
-    let run = AssertUnwindSafe(|| pipeline::run(source, options, files));
+    guarded(source.path(), || pipeline::run(source, options, files))
+}
+
+/// Links DXIL libraries that [`compile`] made into the library or shader that the profile names.
+/// Each comes with a name for diagnostics.
+pub fn link(libraries: &[(&str, &[u8])], options: &Options) -> Output {
+    let names: Vec<_> = libraries.iter().map(|&(name, _)| name).collect();
+    guarded(&names.join(";"), || pipeline::link(libraries, options))
+}
+
+fn guarded(input: &str, run: impl FnOnce() -> Output) -> Output {
+    let run = AssertUnwindSafe(run);
     stacker::maybe_grow(STACK_BYTES, STACK_BYTES, || catch_unwind(run)).unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause");
-        let message = format!("internal compiler error on '{}': {cause}", source.path());
+        let message = format!("internal compiler error on '{input}': {cause}");
         Output { diagnostics: vec![Diagnostic::new(Severity::Error, message)], ..Output::default() }
     })
 }

@@ -7,7 +7,7 @@ use hlslc_codegen::{Input, Unit};
 use hlslc_frontend::layout::{self, Layout};
 use hlslc_frontend::preprocess::{self, Preprocessed};
 use hlslc_frontend::program::Program;
-use hlslc_frontend::{self as frontend, Diagnostics, Interner};
+use hlslc_frontend::{self as frontend, Diagnostics, Interner, Span};
 
 use crate::files::Includes;
 use crate::{Diagnostic, Emit, Files, Options, Output, Source};
@@ -38,15 +38,7 @@ impl Progress {
 }
 
 pub(crate) fn run(source: &Source, request: &Options, files: &dyn Files) -> Output {
-    let mut diagnostics = Diagnostics::default();
-    let mut compile = Compile {
-        request,
-        progress: Progress { timings: Vec::new(), stage_start: Instant::now() },
-        options: request.resolve(&mut diagnostics),
-        names: Interner::default(),
-        diagnostics,
-        output: Output::default(),
-    };
+    let mut compile = Compile::new(request);
     let preprocessed = compile.preprocess(source, files);
     if !compile.diagnostics.has_errors() {
         compile.translate(&preprocessed);
@@ -54,7 +46,34 @@ pub(crate) fn run(source: &Source, request: &Options, files: &dyn Files) -> Outp
     compile.finish(&preprocessed)
 }
 
-impl Compile<'_> {
+pub(crate) fn link(libraries: &[(&str, &[u8])], request: &Options) -> Output {
+    let mut compile = Compile::new(request);
+    let Compile { options, diagnostics, output, .. } = &mut compile;
+    let disassemble = request.emit == Emit::Disassembly;
+    if options.vulkan().is_some() {
+        diagnostics.error(Span::NONE, "linking is not supported for SPIR-V");
+    } else if !disassemble && request.emit != Emit::Object {
+        diagnostics.error(Span::NONE, "linking makes only an object and its disassembly");
+    } else if let Some(dxil) = hlslc_dxil::link(libraries, options, disassemble, diagnostics) {
+        (output.object, output.text) = (dxil.container, dxil.disassembly.unwrap_or_default());
+    }
+    compile.end_stage("link");
+    compile.finish(&Preprocessed::default())
+}
+
+impl<'a> Compile<'a> {
+    fn new(request: &'a Options) -> Self {
+        let mut diagnostics = Diagnostics::default();
+        Self {
+            request,
+            progress: Progress { timings: Vec::new(), stage_start: Instant::now() },
+            options: request.resolve(&mut diagnostics),
+            names: Interner::default(),
+            diagnostics,
+            output: Output::default(),
+        }
+    }
+
     fn preprocess(&mut self, source: &Source, files: &dyn Files) -> Preprocessed {
         let Self { options, names, diagnostics, .. } = self;
         let (path, text) = (source.path(), source.shared_text());

@@ -8,6 +8,7 @@ mod builder;
 mod container;
 mod finish;
 mod ir;
+mod link;
 mod linkage;
 mod listing;
 mod lower;
@@ -21,7 +22,8 @@ use hlslc_frontend::layout::Layout;
 use hlslc_frontend::program::Program;
 use hlslc_frontend::{Diagnostics, Interner, Options, Span};
 
-use ir::Module;
+use ir::{Body, Module};
+pub use link::link;
 use linkage::Linkage;
 use metadata::{Audience, HostTypes};
 use shader::{Function, Needs, Shader, Usage};
@@ -40,8 +42,25 @@ struct Input<'a> {
     options: &'a Options,
 }
 
-/// Compiles a shader or library. Registers are assigned here, since scalar code shows best what
-/// is unused.
+/// What is known of a program besides its code.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    program: &'a Program,
+    names: &'a Interner,
+    options: &'a Options,
+}
+
+/// Optimised scalar code, whose resources have no registers yet.
+struct Code {
+    module: Module,
+    linkage: Linkage,
+    /// One of each for each function that is defined.
+    roles: Vec<view::Role>,
+    bodies: Vec<Body>,
+    constants_read: lower::ConstantsRead,
+}
+
+/// Compiles a shader or library.
 pub fn emit(
     optimized: &view::Module,
     program: &Program,
@@ -55,25 +74,38 @@ pub fn emit(
     let input = Input { optimized, program, names, options };
     let mut module = Module { native_16bit: options.native_16bit, ..Module::default() };
     let linkage = Linkage::declare(&mut module, input, layout);
-    let (mut bodies, constants_read) =
-        lower::lower(&mut module, input, layout, &linkage, diagnostics);
+    let (bodies, constants_read) = lower::lower(&mut module, input, layout, &linkage, diagnostics);
     succeeded(diagnostics)?;
+    let roles = optimized.functions.iter().map(|function| function.role).collect();
+    let code = Code { module, linkage, roles, bodies, constants_read };
+    complete(code, Context { program, names, options }, layout, disassemble, diagnostics)
+}
 
+/// Assigns registers, only now because scalar code shows best what is unused, and writes it all.
+fn complete(
+    Code { mut module, linkage, roles, mut bodies, constants_read }: Code,
+    context: Context,
+    layout: &mut Layout,
+    disassemble: bool,
+    diagnostics: &mut Diagnostics,
+) -> Option<Output> {
+    let options = context.options;
     let describe = |index: usize| Function {
-        role: optimized.functions[index].role,
+        role: roles[index],
         prototype: &linkage.defined[index],
         usage: Usage::of(&module, &bodies[index]),
         needs: Needs::NOTHING,
     };
     let functions: Vec<_> = (0..bodies.len()).map(describe).collect();
-    for import in linkage.imported.values() {
-        let is_called = functions.iter().any(|function| function.usage.calls.contains(&import.id));
-        module.functions[import.id].is_dropped = !is_called;
+    for id in module.functions.ids() {
+        let needs =
+            |function: &Function| function.prototype.id == id || function.usage.calls.contains(&id);
+        module.functions[id].is_dropped = !functions.iter().any(needs);
     }
     let is_used = |id| functions.iter().any(|function| function.usage.resources.contains_key(&id));
     layout.bind(&is_used, options, diagnostics);
     succeeded(diagnostics)?;
-    let shader = Shader::new(input, layout, &module, functions, &bodies);
+    let shader = Shader::new(context, layout, &module, functions, &bodies);
     shader.check(diagnostics);
     succeeded(diagnostics)?;
 

@@ -46,6 +46,8 @@ pub struct CommandLine {
     pub error_limit: usize,
     /// `-verify`: compare the diagnostics with those that the source's comments expect.
     pub verify: bool,
+    /// `-link`: the input is a list of compiled libraries, separated by semicolons.
+    pub link: bool,
     /// `-ftime-report`.
     pub report_time: bool,
     /// `-H`.
@@ -87,7 +89,7 @@ impl CommandLine {
         arguments: impl IntoIterator<Item = S>,
     ) -> Result<Options, OptionError> {
         let line = Self::read(options, arguments).map_err(OptionError)?;
-        match line.pending.driver_argument {
+        match line.pending.driver_argument.or(line.link.then(|| "-link".into())) {
             Some(argument) => {
                 Err(OptionError(format!("'{argument}' is for the command line only")))
             }
@@ -118,6 +120,7 @@ impl CommandLine {
             diagnostic_format: None,
             error_limit: 20,
             verify: false,
+            link: false,
             report_time: false,
             list_includes: false,
             pending: Pending::default(),
@@ -179,6 +182,9 @@ impl CommandLine {
     fn settle(&mut self) -> Result<(), String> {
         if self.input.is_empty() {
             return Err("no input file; 'hlslc --help' lists the options".into());
+        }
+        if self.link && self.verify {
+            return Err("-verify needs a source, so it cannot go with -link".into());
         }
         let builds_object = self.options.emit == Emit::Object;
         if !self.pending.has_profile && (builds_object || self.options.emit == Emit::LlvmIr) {

@@ -215,6 +215,7 @@ const DXIL: &[Row] = &[
         |c| c.options.frontend.container.legacy_resource_reservation = true),
     text("exports <list>", "What a library exports: name[,clone=internal];...",
         |c, v| c.options.frontend.library.exports.extend(v.split(';').map(String::from))),
+    flag("link", "Link the libraries that the input names, as in 'a.dxil;b.dxil'", |c| c.link = true),
     flag("export-shaders-only", "Export only entry points", |c| c.options.frontend.library.shaders_only = true),
     checked("default-linkage <linkage>", "internal or external, for a library's functions", |c, v| {
         let external = choose(v[0], &[("internal", false), ("external", true)]);
@@ -296,7 +297,6 @@ const COMPATIBILITY: &[Row] = &[
     row("Fsh <file>", "", Form::Unsupported),
     row("Oconfig <passes>", "", Form::Unsupported),
     row("dumpbin", "", Form::Unsupported),
-    row("link", "", Form::Unsupported),
     row("metal", "", Form::Unsupported),
     row("extractrootsignature", "", Form::Unsupported),
     row("setrootsignature <file>", "", Form::Unsupported),

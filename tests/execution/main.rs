@@ -7,6 +7,7 @@ mod functions;
 mod harness;
 mod intrinsics;
 mod language;
+mod linking;
 mod operators;
 mod rays;
 mod rendering;

@@ -1,12 +1,14 @@
-//! Writes a module as LLVM 3.7 bitcode.
+//! A module as LLVM 3.7 bitcode.
 
 mod codes;
 mod function;
 mod numbering;
+mod read;
 mod stream;
 
 use codes::block;
 use numbering::Numbering;
+pub use read::read;
 use stream::{Stream, signed};
 
 use crate::ir::{self, Attribute, ConstantKind, Metadata, Module, Type, TypeId, Value};
@@ -81,18 +83,7 @@ impl Writer<'_> {
         self.block(block::ATTRIBUTE_GROUPS, |writer| {
             for (group, set) in (1..).zip(sets) {
                 let mut fields = vec![group, ON_THE_FUNCTION];
-                for attribute in *set {
-                    match attribute {
-                        Attribute::NoDuplicate => fields.extend([0, 12]),
-                        Attribute::NoReturn => fields.extend([0, 17]),
-                        Attribute::NoUnwind => fields.extend([0, 18]),
-                        Attribute::ReadNone => fields.extend([0, 20]),
-                        Attribute::ReadOnly => fields.extend([0, 21]),
-                        Attribute::Text(key, value) => {
-                            fields.extend(format!("\x04{key}\0{value}\0").bytes().map(u64::from));
-                        }
-                    }
-                }
+                fields.extend(set.iter().copied().flat_map(encode));
                 writer.stream.record(codes::attribute::GROUP, &fields);
             }
         });
@@ -237,6 +228,19 @@ impl Writer<'_> {
         let functions = module.written_functions().map(|(_, function)| &function.name);
         for (number, name) in (0..).zip(globals.chain(functions)) {
             self.stream.text_record(codes::symbol::VALUE, &[number], name);
+        }
+    }
+}
+
+fn encode(attribute: Attribute) -> Vec<u64> {
+    match attribute {
+        Attribute::NoDuplicate => vec![0, 12],
+        Attribute::NoReturn => vec![0, 17],
+        Attribute::NoUnwind => vec![0, 18],
+        Attribute::ReadNone => vec![0, 20],
+        Attribute::ReadOnly => vec![0, 21],
+        Attribute::Text(key, value) => {
+            format!("\x04{key}\0{value}\0").bytes().map(u64::from).collect()
         }
     }
 }

@@ -1,11 +1,11 @@
 //! LLVM's bitstream: nested blocks of records.
 
-const END_BLOCK: u32 = 0;
-const ENTER_BLOCK: u32 = 1;
-const UNABBREVIATED_RECORD: u32 = 3;
+pub const END_BLOCK: u32 = 0;
+pub const ENTER_BLOCK: u32 = 1;
+pub const UNABBREVIATED_RECORD: u32 = 3;
 
 /// The width of the ids above, outside any block and inside every one.
-const ID_BITS: u32 = 2;
+pub const ID_BITS: u32 = 2;
 
 #[derive(Default)]
 pub struct Stream {

@@ -1,6 +1,7 @@
 //! The `DXBC` container: a signed list of named parts.
 
 mod digest;
+mod parts;
 mod pipeline_state;
 mod root_signature;
 mod runtime_data;
@@ -10,6 +11,7 @@ mod tie_order;
 use hlslc_frontend::Diagnostics;
 use hlslc_frontend::root_signature::RootSignature;
 use md5::{Digest, Md5};
+pub use parts::Parts;
 
 use crate::bitcode;
 use crate::ir::Module;

@@ -111,6 +111,11 @@ macro_rules! coded {
                 match self { $(Self::$variant => $code),* }
             }
 
+            /// An operation on integers, and then one on floats, may share a code.
+            pub fn with_code(code: u64) -> impl Iterator<Item = Self> {
+                [$(Self::$variant),*].into_iter().filter(move |op| op.code() == code)
+            }
+
             pub fn name(self) -> &'static str {
                 match self { $(Self::$variant => $text),* }
             }
@@ -185,6 +190,14 @@ impl Predicate {
         let kept = self.outcomes & (Self::EQUAL | Self::UNORDERED);
         let exchanged = (self.outcomes & Self::GREATER) << 1 | (self.outcomes & Self::LESS) >> 1;
         Self::new(self.domain, kept | exchanged)
+    }
+
+    pub fn from_code(code: u64) -> Option<Self> {
+        let domains = [(Domain::Float, 0..16), (Domain::Unsigned, 1..7), (Domain::Signed, 2..6)];
+        let mut all = domains
+            .into_iter()
+            .flat_map(|(domain, outcomes)| outcomes.map(move |it| Self::new(domain, it)));
+        all.find(|predicate| predicate.code() == code)
     }
 
     /// LLVM's number for it.

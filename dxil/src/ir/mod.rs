@@ -197,6 +197,22 @@ pub enum Attribute {
     Text(&'static str, &'static str),
 }
 
+impl Attribute {
+    pub const PRESERVE_DENORMALS: Self = Self::Text("fp32-denorm-mode", "preserve");
+    pub const FLUSH_DENORMALS: Self = Self::Text("fp32-denorm-mode", "ftz");
+    pub const WAVES_INCLUDE_HELPERS: Self = Self::Text("waveops-include-helper-lanes", "");
+    pub const ALL: [Self; 8] = [
+        Self::NoDuplicate,
+        Self::NoReturn,
+        Self::NoUnwind,
+        Self::ReadNone,
+        Self::ReadOnly,
+        Self::PRESERVE_DENORMALS,
+        Self::FLUSH_DENORMALS,
+        Self::WAVES_INCLUDE_HELPERS,
+    ];
+}
+
 #[derive(Default)]
 pub struct Body {
     pub parameters: Vec<TypeId>,

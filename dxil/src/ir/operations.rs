@@ -1,5 +1,7 @@
 //! The `dx.op` operations: their numbers, the functions that carry them, and their effects.
 
+use hlslc_frontend::options::Stage;
+
 use super::{Attribute, Stages};
 
 /// What an operation does besides computing its result.
@@ -25,6 +27,20 @@ impl Effect {
             Effect::Ends => &[NoReturn, NoUnwind],
             Effect::Barrier => &[NoDuplicate, NoUnwind],
         }
+    }
+}
+
+impl DxOp {
+    /// Why shader model 6.`model` cannot have it, in this stage or else in an exported function.
+    pub fn unavailable(self, model: u8, stage: Option<Stage>) -> Option<String> {
+        if self.model() > model {
+            return Some(format!(
+                "operation '{self:?}' needs shader model 6.{} or later",
+                self.model()
+            ));
+        }
+        let stage = stage.filter(|&stage| !self.stages().contains(stage))?;
+        Some(format!("operation '{self:?}' is not available in {} shaders", stage.name()))
     }
 }
 

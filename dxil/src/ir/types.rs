@@ -16,6 +16,8 @@ impl TypeId {
     pub const F16: Self = Self(6);
     pub const F32: Self = Self(7);
     pub const F64: Self = Self(8);
+    pub const SCALARS: [Self; 8] =
+        [Self::I1, Self::I8, Self::I16, Self::I32, Self::I64, Self::F16, Self::F32, Self::F64];
 
     pub fn index(self) -> usize {
         self.0 as usize

@@ -18,8 +18,8 @@ use crate::ir::{AddressSpace, Attribute, FunctionId, Module, Stages, Type, TypeI
 pub struct Linkage {
     pub defined: Vec<Prototype>,
     pub imported: FxHashMap<program::FunctionId, Prototype>,
-    /// The ray payloads whose fields say which stages access them.
-    pub qualified_payloads: IndexMap<TypeId, program::StructId>,
+    /// The ray payloads that say which stages access each field, with a mask for each.
+    pub qualified_payloads: IndexMap<TypeId, Vec<u32>>,
 }
 
 pub struct Prototype {
@@ -68,7 +68,7 @@ struct Declarer<'a> {
     module: &'a mut Module,
     input: Input<'a>,
     layout: &'a mut Layout,
-    qualified_payloads: IndexMap<TypeId, program::StructId>,
+    qualified_payloads: IndexMap<TypeId, Vec<u32>>,
 }
 
 impl Declarer<'_> {
@@ -76,11 +76,10 @@ impl Declarer<'_> {
         let Input { program, names, options, .. } = self.input;
         let denormals = match options.denormals {
             Denormals::Any => None,
-            Denormals::Preserve => Some("preserve"),
-            Denormals::FlushToZero => Some("ftz"),
+            Denormals::Preserve => Some(Attribute::PRESERVE_DENORMALS),
+            Denormals::FlushToZero => Some(Attribute::FLUSH_DENORMALS),
         };
-        let mut attributes =
-            Vec::from_iter(denormals.map(|mode| Attribute::Text("fp32-denorm-mode", mode)));
+        let mut attributes = Vec::from_iter(denormals);
         let name = match role {
             Role::Export(function) => return self.callable(function, attributes),
             Role::PatchConstants(index) => {
@@ -94,7 +93,7 @@ impl Declarer<'_> {
             Role::EntryPoint(index) => {
                 let entry = &program.entry_points[index];
                 if entry.waves_include_helpers {
-                    attributes.push(Attribute::Text("waveops-include-helper-lanes", ""));
+                    attributes.push(Attribute::WAVES_INCLUDE_HELPERS);
                 }
                 match options.stage {
                     _ if Stages::DISPATCH.contains(entry.stage) => {
@@ -150,7 +149,8 @@ impl Declarer<'_> {
                 layout,
                 Vectors::Kept,
             );
-            self.qualified_payloads.insert(ty, id);
+            self.qualified_payloads
+                .insert(ty, program.types.structs[id].fields.iter().map(access_mask).collect());
         }
     }
 
@@ -172,6 +172,15 @@ impl Declarer<'_> {
         let is_signed = program.types.scalar(ty).is_some_and(Scalar::is_signed_int);
         Passed { stored, size: layouts[layout].size, by_value, is_signed }
     }
+}
+
+/// Each stage has four bits: the first for reading, and the second for writing.
+fn access_mask(field: &program::Field) -> u32 {
+    let spread = |stages: program::PayloadStages| {
+        (0..4).map(|at| u32::from(stages.bits() >> at & 1) << (4 * at)).sum::<u32>()
+    };
+    let access = field.annotations.payload_access.unwrap_or_default();
+    spread(access.read) | spread(access.write) << 1
 }
 
 /// Only a library may mention vector types.

@@ -87,13 +87,7 @@ impl<'a> Source<'a> {
         for op in operations.collect::<IndexSet<_, FxBuildHasher>>() {
             let span = origins.get(&op).copied().unwrap_or(self.span);
             let stage = self.entry().map(|entry| entry.stage);
-            if op.model() > self.input.options.shader_model.0 {
-                let message =
-                    format!("operation '{op:?}' needs shader model 6.{} or later", op.model());
-                diagnostics.error(span, message);
-            } else if let Some(stage) = stage.filter(|&stage| !op.stages().contains(stage)) {
-                let message =
-                    format!("operation '{op:?}' is not available in {} shaders", stage.name());
+            if let Some(message) = op.unavailable(self.input.options.shader_model.0, stage) {
                 diagnostics.error(span, message);
             }
         }

@@ -8,7 +8,7 @@ use crate::ir::{Field, Module, TypeId, Value};
 use crate::shader::{Element, Entry, Flags, Shader, Signature};
 
 /// The tags of an entry point's properties.
-mod property {
+pub mod property {
     pub const FLAGS: u32 = 0;
     pub const GEOMETRY: u32 = 1;
     pub const DOMAIN: u32 = 2;

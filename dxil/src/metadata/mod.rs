@@ -5,8 +5,9 @@ mod nodes;
 mod resources;
 mod types;
 
-use hlslc_frontend::program::PayloadStages;
-pub use types::HostTypes;
+pub use entries::property;
+pub use resources::tag as resource_tag;
+pub use types::{HostTypes, tag as member_tag};
 
 use crate::ir::{Field, Module};
 use crate::linkage::Linkage;
@@ -54,7 +55,7 @@ pub fn describe(
         module.name_metadata("dx.typeAnnotations", &[annotations]);
     }
     if shader.is_library() {
-        let payloads = payload_annotations(module, shader, linkage);
+        let payloads = payload_annotations(module, linkage);
         module.name_metadata("dx.dxrPayloadAnnotations", &[payloads]);
     } else {
         let state = entries::view_id_state(module, &shader.entries[0]);
@@ -65,21 +66,13 @@ pub fn describe(
 }
 
 /// Which stages read and write each field of each payload, so that drivers can keep fewer.
-fn payload_annotations(module: &mut Module, shader: &Shader, linkage: &Linkage) -> Field {
+fn payload_annotations(module: &mut Module, linkage: &Linkage) -> Field {
     const STRUCTS: u32 = 0;
     const ACCESS: u32 = 0;
-    // Each stage has four bits: the first for reading, and the second for writing.
-    let spread = |stages: PayloadStages| {
-        (0..4).map(|at| u32::from(stages.bits() >> at & 1) << (4 * at)).sum::<u32>()
-    };
     linkage.qualified_payloads.first()?;
     let mut fields = vec![module.u32_field(STRUCTS)];
-    for (&ty, &id) in &linkage.qualified_payloads {
-        let members = shader.program.types.structs[id].fields.iter().map(|field| {
-            let access = field.annotations.payload_access.unwrap_or_default();
-            module.u32_node(&[ACCESS, spread(access.read) | spread(access.write) << 1])
-        });
-        let members: Vec<_> = members.collect();
+    for (&ty, masks) in &linkage.qualified_payloads {
+        let members: Vec<_> = masks.iter().map(|&mask| module.u32_node(&[ACCESS, mask])).collect();
         let symbol = module.constants.undef(ty);
         fields.extend([module.value_field(symbol), module.node(&members)]);
     }

@@ -7,7 +7,7 @@ use super::types::HostTypes;
 use crate::ir::{Field, Module, TypeId, Value};
 use crate::shader::{Resource, Shader};
 
-mod tag {
+pub mod tag {
     pub const TEXEL_TYPE: u32 = 0;
     pub const STRIDE: u32 = 1;
     pub const FEEDBACK_KIND: u32 = 2;

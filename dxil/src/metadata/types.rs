@@ -12,7 +12,7 @@ use crate::lower::ConstantsRead;
 use crate::shader::{Resource, Shader, component_type};
 
 /// The tags of a member's annotation.
-mod tag {
+pub mod tag {
     pub const MATRIX: u32 = 2;
     pub const OFFSET: u32 = 3;
     pub const NAME: u32 = 6;

@@ -8,6 +8,7 @@ mod fold;
 mod hoist;
 mod loops;
 mod memory;
+mod promote;
 mod rebuild;
 mod rotate;
 
@@ -34,6 +35,14 @@ pub fn optimize(module: &mut Module, mut body: Body) -> Body {
     }
     loops::canonicalize(&mut body);
     body
+}
+
+/// Optimises a function whose callees have been copied into it.
+pub fn after_inlining(module: &mut Module, mut body: Body) -> Body {
+    blocks::tidy(&mut body);
+    promote::promote(module, &mut body);
+    let body = rebuild::rebuild(module, &body);
+    optimize(module, body)
 }
 
 /// A simpler way to get an instruction's value, if there is one. Puts it in canonical form if not.

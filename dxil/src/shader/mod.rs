@@ -24,7 +24,7 @@ pub use resources::Resource;
 pub use signature::{Element, Signature};
 pub use usage::Usage;
 
-use crate::Input;
+use crate::Context;
 use crate::ir::{Body, Module};
 use crate::linkage::Prototype;
 
@@ -52,7 +52,7 @@ pub struct Shader<'a> {
 impl<'a> Shader<'a> {
     /// `bodies` are those of `functions`, whose needs are worked out here.
     pub fn new(
-        Input { program, names, options, .. }: Input<'a>,
+        Context { program, names, options }: Context<'a>,
         layout: &'a Layout,
         module: &Module,
         functions: Vec<Function<'a>>,

@@ -25,7 +25,7 @@ pub enum Rules {
     Scalar,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct TypeLayout {
     /// In bytes. Under [`Rules::Legacy`] it has no tail padding.
     pub size: u32,
@@ -33,7 +33,7 @@ pub struct TypeLayout {
     pub shape: Shape,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Shape {
     /// Enumerations too.
     Scalar(Scalar),
@@ -57,7 +57,7 @@ pub enum Shape {
     Nothing,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Member {
     pub name: Symbol,
     pub offset: u32,
@@ -71,6 +71,14 @@ pub struct TypeLayouts {
     pub(super) layouts: Arena<TypeLayout>,
     pub(super) known: FxHashMap<(TypeId, Rules), TypeLayoutId>,
     pub(super) for_vulkan: bool,
+}
+
+impl TypeLayouts {
+    /// A layout that was worked out elsewhere. Equal ones have one id.
+    pub fn intern(&mut self, layout: TypeLayout) -> TypeLayoutId {
+        let known = self.layouts.ids().find(|&id| self.layouts[id] == layout);
+        known.unwrap_or_else(|| self.layouts.push(layout))
+    }
 }
 
 impl std::ops::Index<TypeLayoutId> for TypeLayouts {

@@ -2,6 +2,7 @@
 //!
 //! Flags, filters and the like keep the numbers that Direct3D 12 gives them.
 
+mod binary;
 mod check;
 mod names;
 mod parse;

@@ -69,9 +69,12 @@ fn run(line: &CommandLine, format: Format) -> Result<bool, String> {
     if let Some(message) = &line.message {
         return products::write("-", message.as_bytes()).map(|()| true);
     }
-    let source = read(&line.input)?;
-    let output = hlslc::compile(&source, &line.options, &DiskFiles);
-    if line.verify {
+    let source = (!line.link).then(|| read(&line.input)).transpose()?;
+    let output = match &source {
+        Some(source) => hlslc::compile(source, &line.options, &DiskFiles),
+        None => link(line)?,
+    };
+    if let Some(source) = source.filter(|_| line.verify) {
         let mismatches = verify::mismatches(&source, &output)?;
         products::report(&mismatches);
         return Ok(mismatches.is_empty());
@@ -95,6 +98,14 @@ fn run(line: &CommandLine, format: Format) -> Result<bool, String> {
         products::write_all(line, &output)?;
     }
     Ok(output.succeeded())
+}
+
+fn link(line: &CommandLine) -> Result<Output, String> {
+    let paths: Vec<_> = line.input.split(';').filter(|path| !path.is_empty()).collect();
+    let read = |path| std::fs::read(path).map_err(|error| format!("cannot read '{path}': {error}"));
+    let contents = paths.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    let libraries: Vec<_> = paths.iter().copied().zip(contents.iter().map(Vec::as_slice)).collect();
+    Ok(hlslc::link(&libraries, &line.options))
 }
 
 fn diagnostics(output: &Output, error_limit: usize, format: Format) -> String {

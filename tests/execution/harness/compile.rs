@@ -10,7 +10,7 @@ use dxil_spirv::binding::{
 };
 use dxil_spirv::options::ConverterOption;
 use dxil_spirv::{Converter, ParsedBlob};
-use hlslc::{MemoryFiles, Options, Source, Target};
+use hlslc::{MemoryFiles, Options, Output, Source, Target};
 
 use super::data::decode;
 use super::{Data, Shader, first_binding};
@@ -30,9 +30,11 @@ pub fn to_spirv(shader: &Shader, target: Target, stage: &str, entry: &str) -> Ve
         .and_then(|options| options.entry_point(entry).arguments(&flags))
         .expect("the options are valid");
     let source = Source::new("test.hlsl", &shader.source);
-    let output = hlslc::compile(&source, &options, &MemoryFiles::new());
-    let diagnostics: String = output.diagnostics().iter().map(ToString::to_string).collect();
-    assert!(output.succeeded(), "on {target:?}, the shader does not compile:\n{diagnostics}");
+    let output = match shader.libraries[..] {
+        [] => hlslc::compile(&source, &options, &MemoryFiles::new()),
+        _ => link(shader, &options),
+    };
+    assert_succeeded(&output, target);
 
     let object = output.object();
     if target == Target::Spirv {
@@ -49,6 +51,31 @@ pub fn to_spirv(shader: &Shader, target: Target, stage: &str, entry: &str) -> Ve
     validate("dxv".as_ref(), &[], object);
     translate(object, (stage == "lib").then_some(entry))
         .expect("dxil-spirv translates the container")
+}
+
+#[track_caller]
+fn assert_succeeded(output: &Output, target: Target) {
+    let diagnostics: String = output.diagnostics().iter().map(ToString::to_string).collect();
+    assert!(output.succeeded(), "on {target:?}, the shader does not compile:\n{diagnostics}");
+}
+
+/// Links the shader with its libraries, after linking those into one.
+fn link(shader: &Shader, options: &Options) -> Output {
+    let as_library = Options::new(&format!("lib_6_{}", shader.model.max(3)))
+        .and_then(|options| options.arguments(&shader.flags))
+        .expect("the options are valid");
+    let checked = |output: Output| {
+        assert_succeeded(&output, Target::Dxil);
+        validate("dxv".as_ref(), &[], output.object());
+        output
+    };
+    let compile = |text: &String| {
+        checked(hlslc::compile(&Source::new("test.hlsl", text), &as_library, &MemoryFiles::new()))
+    };
+    let compiled: Vec<_> = shader.libraries.iter().map(compile).collect();
+    let named: Vec<_> = compiled.iter().map(|output| ("library", output.object())).collect();
+    let (main, joined) = (compile(&shader.source), checked(hlslc::link(&named, &as_library)));
+    hlslc::link(&[("main", main.object()), ("joined", joined.object())], options)
 }
 
 fn llvm_tool(name: &str) -> PathBuf {

@@ -42,6 +42,8 @@ const GRAPHICS_STAGES: [(&str, &str, Stage); 7] = [
 
 pub struct Shader {
     source: String,
+    /// The sources of the libraries that it is linked with.
+    libraries: Vec<String>,
     model: u32,
     targets: Vec<Target>,
     flags: Vec<String>,
@@ -109,6 +111,7 @@ impl Shader {
     pub fn new(source: &str) -> Self {
         Self {
             source: source.into(),
+            libraries: Vec::new(),
             model: 6,
             targets: vec![Target::Dxil, Target::Spirv],
             flags: Vec::new(),
@@ -138,6 +141,12 @@ impl Shader {
     /// Shader model 6.`minor`.
     pub fn model(self, minor: u32) -> Self {
         Self { model: minor, ..self }
+    }
+
+    /// Compiles the shader as a library, and links it with this one. Only DXIL can be linked.
+    pub fn linked_with(mut self, library: &str) -> Self {
+        self.libraries.push(library.into());
+        self.only(Target::Dxil)
     }
 
     pub fn only(self, target: Target) -> Self {
