@@ -29,3 +29,6 @@ void misplaced_modifier() {
 void still_checked() {
   nothing = 1; // expected-error {{undeclared identifier 'nothing'}}
 }
+
+Buffer<vector<float, 2>> joined;          // expected-error {{write '> >'}}
+template <typename T> T::Value first(T);  // expected-error {{needs 'typename'}}

@@ -1,5 +1,5 @@
 // What a name has been declared to be decides how the brackets around it parse.
-// RUN: %hlslc -T lib_6_3 -ast-dump %s | FileCheck %s
+// RUN: %hlslc -T lib_6_3 -HV 202x -ast-dump %s | FileCheck %s
 
 struct Light { float power; };
 template <int N> int twice();

@@ -16,7 +16,8 @@ struct Itself { Itself inner; };          // expected-error {{a field has incomp
 struct Wide { uint bits : 33; };          // expected-error {{a bit-field's width must be from 1 to 32}}
 struct Assigns { void operator=(int); };  // expected-error {{'operator=' cannot be overloaded}}
 
-void statements() {
+void statements(int i) {
+  decltype(++i) alias;                    // expected-error {{is a reference}}
   groupshared float local;                // expected-error {{'groupshared' is not allowed on a local variable}}
   [unrol] for (;;) {}                     // expected-warning {{did you mean 'unroll'?}}
   [branch] for (;;) {}                    // expected-warning {{it only applies to 'if' and 'switch' statements}}

@@ -276,13 +276,11 @@ impl<'a> Sema<'a> {
                 matches!(site, Site::Parameter | Site::Field | Site::Function),
                 "parameters, fields and functions",
             ),
-            "vk::constant_id" => (
-                matches!(site, Site::Global(Storage::SpecializationConstant(_))),
-                "global variables that are not static",
+            "vk::constant_id" => (matches!(site, Site::Global(_)), "global variables"),
+            "vk::input_attachment_index" => (
+                matches!(site, Site::Global(_)) && matches!(kind, Some(SubpassInput { .. })),
+                "global subpass inputs",
             ),
-            "vk::input_attachment_index" => {
-                (is_uniform && matches!(kind, Some(SubpassInput { .. })), "global subpass inputs")
-            }
             "vk::push_constant" => (is_uniform && is_block, "global variables of struct type"),
             "vk::shader_record_ext" | "vk::shader_record_nv" => {
                 (is_uniform && (is_block || site == Site::Buffer), "constant buffers")

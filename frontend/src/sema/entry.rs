@@ -88,6 +88,9 @@ impl<'a> Sema<'a> {
             for id in self.program.functions.ids().filter(|id| reached[id.index()]) {
                 self.check_initialization(id);
                 self.check_completed_records(id);
+                if !self.is_vulkan() {
+                    self.check_undefined_stores(id);
+                }
             }
             self.check_constant_members();
         }

@@ -341,6 +341,13 @@ impl<'a> Sema<'a> {
                         format!("attribute '{name}' needs [shader(\"node\")]"),
                     );
                 }
+                "vk::ext_decorate_string" | "vk::ext_decorate_id"
+                    if self.program.functions[id].result_annotations.semantic.is_none() =>
+                {
+                    let message =
+                        format!("attribute '{}' cannot decorate a function", attribute.name);
+                    self.error(self.program.functions[id].span, message);
+                }
                 "noinline" => self.program.functions[id].is_noinline = true,
                 "constructor" | "destructor" => {
                     let priority = self

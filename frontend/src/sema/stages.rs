@@ -192,6 +192,16 @@ impl Sema<'_> {
                 .find(|it| it.annotations.modifiers.contains(role))
                 .map(|it| self.program.locals[it.local].ty)
         };
+        let length = |role| {
+            if let Type::Array(_, length) = self.program.types[find(role)?] { length } else { None }
+        };
+        if self.is_vulkan()
+            && length(Modifiers::INDICES)
+                .zip(length(Modifiers::PRIMITIVES))
+                .is_some_and(|(a, b)| a != b)
+        {
+            return self.fail(span, "a mesh shader needs as many 'primitives' as 'indices'");
+        }
         if self.is_vulkan() {
             return match find(Modifiers::VERTICES).and(find(Modifiers::INDICES)) {
                 Some(_) => Ok(()),

@@ -59,6 +59,43 @@ impl Sema<'_> {
         }
     }
 
+    /// Direct3D refuses a shader that stores a value which is certainly undefined.
+    pub(super) fn check_undefined_stores(&mut self, id: FunctionId) {
+        let mut undefined = FxHashSet::default();
+        let mut stores = Vec::new();
+        for statement in self.program.functions[id].body.iter().flatten() {
+            match *statement {
+                Stmt::Declare(local, value)
+                    if !self.program.locals[local].is_reassigned
+                        && self.as_numeric(self.program.locals[local].ty).is_some() =>
+                {
+                    let mut is_undefined = value.is_none();
+                    value.into_iter().for_each(|it| {
+                        self.walk(it, &mut |event, _| is_undefined |= event == Event::Read(local))
+                    });
+                    undefined.extend(is_undefined.then_some(local));
+                }
+                Stmt::Expr(store)
+                    if let ExprKind::Assign { target, value } = self.program.exprs[store].kind
+                        && let (Ok(places::Root::Resource), Some(places::Root::Local(local))) =
+                            (self.writable_root(target), self.root_of(value))
+                        && undefined.contains(&local) =>
+                {
+                    stores.push((self.span_of(store), local))
+                }
+                _ => {}
+            }
+        }
+        for (store, local) in stores {
+            let Local { name, span, .. } = self.program.locals[local];
+            let error = Diagnostic::error(
+                store,
+                format!("this stores '{}', which has no defined value", self.text(name)),
+            );
+            self.report(error.with_note(span, "it is declared here"));
+        }
+    }
+
     fn needs_initialization(&self, ty: TypeId) -> bool {
         let object = self.as_object(self.program.types.innermost(ty));
         self.component_count(ty) > 0

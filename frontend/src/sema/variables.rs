@@ -36,6 +36,11 @@ impl<'a> Sema<'a> {
         if let Some(owner) = self.resolve_owner(declarator.path)? {
             return self.define_static_member(owner, declarator);
         }
+        if let ast::BaseType::Decltype(expr) = specifiers.base
+            && yields_reference(expr)
+        {
+            return self.fail(specifiers.span, "this 'decltype' is a reference, and HLSL has none");
+        }
         let variable = self.variable_type(specifiers, base, declarator)?;
         let is_static = specifiers.has(Modifier::Static);
         if let ScopeKind::Struct(id) = self.scopes[self.cx.scope].kind
@@ -178,6 +183,16 @@ impl<'a> Sema<'a> {
         let annotations =
             self.annotations(Site::Global(storage), specifiers, declarator.annotations, ty);
         self.check_storage(name, ty.ty, storage)?;
+        let is_set_outside = self.specialization_id(specifiers.attributes).is_some()
+            || annotations.vulkan.as_ref().is_some_and(|it| it.input_attachment_index.is_some());
+        if is_set_outside
+            && !matches!(storage, Storage::Uniform(_) | Storage::SpecializationConstant(_))
+        {
+            return self.fail(
+                name.span,
+                "the application sets this variable, so it cannot be static or groupshared",
+            );
+        }
         if self.options.shader_model.0 >= 6
             && matches!(self.text(name.symbol), "ResourceDescriptorHeap" | "SamplerDescriptorHeap")
             && self.cx.scope == scope::ROOT
@@ -367,4 +382,12 @@ impl<'a> Sema<'a> {
             self.error(span, format!("'{}' is used but never given a value", self.text(name)));
         }
     }
+}
+
+fn yields_reference(expr: &ast::Expr) -> bool {
+    use ast::UnaryOp::{PreDecrement, PreIncrement};
+    matches!(
+        expr.kind,
+        ast::ExprKind::Assign(..) | ast::ExprKind::Unary(PreIncrement | PreDecrement, _)
+    )
 }

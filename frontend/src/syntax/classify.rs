@@ -11,7 +11,7 @@ use super::terminal::{Terminal, Word, punctuator};
 use crate::options::LanguageVersion;
 use crate::program::Orientation;
 use crate::token::{Token, TokenKind};
-use crate::{Diagnostics, Interner, Symbol};
+use crate::{Diagnostic, Diagnostics, Interner, Symbol};
 
 /// How deep brackets may nest, as in DXC.
 const MAX_BRACKET_DEPTH: usize = 256;
@@ -310,8 +310,14 @@ impl Classifier<'_> {
 
     fn name(&mut self, symbol: Symbol, count: usize) {
         let after = self.kind(self.next + count);
+        if after == TokenKind::ColonColon && self.lacks_typename(symbol) {
+            self.portability_error(
+                "typename-missing",
+                "a type that depends on a template parameter needs 'typename'",
+            );
+        }
         match self.previous {
-            Terminal::Typename => self.declare(symbol, Meaning::TYPE),
+            Terminal::Typename => self.declare(symbol, Meaning::TYPE | Meaning::PARAMETER),
             Terminal::Using if matches!(after, TokenKind::Equal | TokenKind::LeftBracket) => {
                 self.declare(symbol, Meaning::TYPE)
             }
@@ -332,6 +338,20 @@ impl Classifier<'_> {
             _ => {}
         }
         self.emit(Terminal::Name(symbol), count);
+    }
+
+    /// Whether this starts a declaration such as `T::Type name`.
+    fn lacks_typename(&mut self, symbol: Symbol) -> bool {
+        self.meaning(symbol, false).contains(Meaning::PARAMETER)
+            && self.previous != Terminal::Scope
+            && self.is_name(self.next + 3)
+            && self.word(self.next - 1) != Some(Word::Keyword(Terminal::Typename))
+    }
+
+    /// Reports a breach of a rule that this parser could do without, so `-Wno-FLAG` lifts it.
+    fn portability_error(&mut self, flag: &'static str, message: &str) {
+        let error = Diagnostic::error(self.tokens[self.next].span, message);
+        self.diagnostics.report(Diagnostic { flag: Some(flag), ..error });
     }
 
     fn declarator(&mut self, symbol: Symbol, after: TokenKind) {
@@ -478,6 +498,14 @@ impl Classifier<'_> {
     fn close_angles(&mut self) {
         let ends_header = self.frame.bracket == Bracket::TemplateParameters;
         self.close();
+        if self.kind(self.next) == TokenKind::GreaterJoined
+            && self.language < LanguageVersion::V202x
+        {
+            self.portability_error(
+                "joined-angle-brackets",
+                "write '> >': before HLSL 202x, '>>' is a shift",
+            );
+        }
         self.emit(Terminal::TemplateClose, 1);
         if ends_header {
             self.frame.is_template = true;

@@ -11,6 +11,8 @@ bitflags::bitflags! {
         const VALUE = 1;
         const TYPE = 2;
         const TEMPLATE = 4;
+        /// A template's type parameter.
+        const PARAMETER = 8;
     }
 }
 
@@ -55,7 +57,9 @@ impl Names {
     pub fn undo(&mut self, log: &mut UndoLog, length: usize) {
         for (symbol, hidden) in log.drain(length.min(log.len())..).rev() {
             if let Some(entry) = &mut self.entries[symbol.index()]
-                && (entry.visible == Meaning::VALUE || !hidden.is_empty())
+                && (entry.visible == Meaning::VALUE
+                    || entry.visible.contains(Meaning::PARAMETER)
+                    || !hidden.is_empty())
             {
                 entry.visible = hidden;
             }
