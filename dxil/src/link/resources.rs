@@ -5,8 +5,8 @@ use hlslc_frontend::layout::{
     Member, Origin, Resource, ResourceId, Shape, TypeLayout, TypeLayoutId,
 };
 use hlslc_frontend::program::{
-    self, Access, Annotations, FeedbackKind, Matrix, Normalization, Orientation, Register,
-    RegisterClass, ResourceKind, ResourceType, Scalar, TextureShape,
+    self, Access, Annotations, FeedbackKind, Matrix, Modifiers, Normalization, Orientation,
+    Register, RegisterClass, ResourceKind, ResourceType, Scalar, TextureShape,
 };
 use rustc_hash::FxHashMap;
 
@@ -71,6 +71,10 @@ impl Declarations {
         resource.dimensions.extend((host != whole).then_some(count));
         let slot = first.map(|first| (class, first));
         resource.annotations.registers.push(Register { slot, space, span: Span::NONE });
+
+        let reorders =
+            node.items().next_back()?.tagged(resource_tag::REORDER_COHERENT).field.is_some();
+        resource.annotations.modifiers.set(Modifiers::REORDER_COHERENT, reorders);
 
         // Only the name of its type tells these from other structured buffers.
         match types.overload_name(host) {

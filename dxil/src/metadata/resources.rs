@@ -12,6 +12,7 @@ pub mod tag {
     pub const STRIDE: u32 = 1;
     pub const FEEDBACK_KIND: u32 = 2;
     pub const ATOMIC_64: u32 = 3;
+    pub const REORDER_COHERENT: u32 = 4;
 }
 
 pub fn describe(module: &mut Module, shader: &Shader, types: &HostTypes, has_names: bool) -> Field {
@@ -54,6 +55,8 @@ fn resource(module: &mut Module, resource: &Resource, symbol: Value, has_name: b
         (tag::ATOMIC_64, resource.usage.atomic_64.then_some(1)),
     ];
     let extras = extras.map(|(tag, value)| (tag, value.and_then(|value| module.u32_field(value))));
-    fields.push(tagged(module, &extras));
+    let reorders =
+        resource.is_reorder_coherent().then(|| module.int_field(TypeId::I1, 1)).flatten();
+    fields.push(tagged(module, &[&extras[..], &[(tag::REORDER_COHERENT, reorders)]].concat()));
     module.node(&fields)
 }

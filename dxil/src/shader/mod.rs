@@ -117,6 +117,19 @@ impl<'a> Shader<'a> {
 
     /// Reports the mistakes that show only now, and that Direct3D would refuse the shader for.
     pub fn check(&self, diagnostics: &mut Diagnostics) {
+        for resource in &self.resources {
+            let (name, reorders) = (&resource.name, resource.is_reorder_coherent());
+            if reorders && self.options.shader_model.0 < 9 {
+                let message =
+                    format!("'{name}' is 'reordercoherent', which needs shader model 6.9 or later");
+                diagnostics.error(resource.span, message);
+            } else if resource.usage.has_counter && (reorders || resource.globally_coherent) {
+                diagnostics.error(
+                    resource.span,
+                    format!("'{name}' is coherent, so its counter cannot be used"),
+                );
+            }
+        }
         for entry in &self.entries {
             entry.check(self.program, diagnostics);
             if let Some(root_signature) =

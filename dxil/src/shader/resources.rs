@@ -2,7 +2,7 @@
 
 use hlslc_frontend::layout::{self, Layout, Origin, ResourceId};
 use hlslc_frontend::program::{
-    Access, FeedbackKind, Normalization, Program, RegisterClass, ResourceKind, Scalar,
+    Access, FeedbackKind, Modifiers, Normalization, Program, RegisterClass, ResourceKind, Scalar,
     TextureShape, Type,
 };
 
@@ -94,6 +94,11 @@ impl Resource<'_> {
         self.ty.access == Access::RasterizerOrdered
     }
 
+    /// `globallycoherent` promises more, and takes the place of this.
+    pub fn is_reorder_coherent(&self) -> bool {
+        self.annotations.modifiers.contains(Modifiers::REORDER_COHERENT) && !self.globally_coherent
+    }
+
     /// Its name for reflection, which leaves out namespaces.
     pub fn short_name(&self) -> &str {
         self.name.rsplit("::").next().unwrap_or_default()
@@ -153,7 +158,8 @@ impl Resource<'_> {
             | u32::from(self.is_writable()) << 12
             | u32::from(self.is_ordered()) << 13
             | u32::from(self.globally_coherent) << 14
-            | u32::from(counts_or_compares) << 15;
+            | u32::from(counts_or_compares) << 15
+            | u32::from(self.is_reorder_coherent()) << 16;
         let detail = match (self.texel, self.texel_type()) {
             (Some((_, count)), Some(ty)) => ty | count << 8 | self.ty.samples << 16,
             _ if self.is_structured() => self.stride,

@@ -286,10 +286,11 @@ impl<'a> Sema<'a> {
         }
     }
 
-    /// A resource from a heap is as coherent as the variable that receives it.
+    /// A resource from a heap is at least as coherent as the variable that receives it.
     pub(super) fn give_coherence(&mut self, value: ExprId, receiver: Modifiers) {
         match self.program.exprs[value].kind {
-            _ if !receiver.contains(Modifiers::GLOBALLY_COHERENT) => {}
+            _ if !receiver
+                .intersects(Modifiers::GLOBALLY_COHERENT | Modifiers::REORDER_COHERENT) => {}
             ExprKind::FromHeap { ref mut globally_coherent, .. } => *globally_coherent = true,
             ExprKind::Conditional { then, otherwise, .. } => {
                 self.give_coherence(then, receiver);

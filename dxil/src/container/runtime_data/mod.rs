@@ -107,7 +107,8 @@ impl Pools {
         let flags = u32::from(resource.globally_coherent)
             | u32::from(resource.usage.has_counter) << 1
             | u32::from(resource.is_ordered()) << 2
-            | u32::from(resource.usage.atomic_64) << 4;
+            | u32::from(resource.usage.atomic_64) << 4
+            | u32::from(resource.is_reorder_coherent()) << 5;
         let (class, name) = (resource.ty.class() as u32, self.string(resource.short_name()));
         vec![class, resource.shape(), resource.range_id, space, first, last, name, flags]
     }
