@@ -4,13 +4,13 @@ use hlslc_codegen::view::{
     AtomicOp, Handle, Index, Kind, Offset, Place, Scalar, Step, Storage, Type, Value, VariableId,
 };
 use hlslc_frontend::layout::{Shape, TypeLayoutId};
-use hlslc_frontend::program::{Access, Orientation, ResourceKind};
-use spirv::{Capability, Decoration, MemoryAccess, Op, Scope, StorageClass, Word};
+use hlslc_frontend::program::Orientation;
+use spirv::{Capability, MemoryAccess, Op, Scope, StorageClass, Word};
 
 use super::Writer;
 use super::signs::Flavour;
 use crate::builder::{Words, concat};
-use crate::module::{Descriptors, StoredMatrix, Ty, Val, View, is_coherent, member_index};
+use crate::module::{StoredMatrix, Ty, Val, View, member_index};
 
 #[derive(Clone, Copy)]
 pub(super) struct Variable {
@@ -60,12 +60,12 @@ impl Writer<'_, '_> {
         None
     }
 
-    fn read(&mut self, pointer: Pointer) -> Val {
+    pub(super) fn read(&mut self, pointer: Pointer) -> Val {
         let access = self.memory_access(pointer, MemoryAccess::MAKE_POINTER_VISIBLE);
         self.op(Op::Load, pointer.pointee, &concat(&[pointer.id], &access))
     }
 
-    fn write(&mut self, pointer: Pointer, value: Word) {
+    pub(super) fn write(&mut self, pointer: Pointer, value: Word) {
         let access = self.memory_access(pointer, MemoryAccess::MAKE_POINTER_AVAILABLE);
         self.effect(Op::Store, &concat(&[pointer.id, value], &access));
     }
@@ -130,9 +130,7 @@ impl Writer<'_, '_> {
                 self.device_pointer(address, alignment, offset, accessed)
             }
             Place::Raw { handle, offset } => {
-                let unit = integer_as_wide_as(accessed);
-                let index = self.unit_index(offset, unit);
-                self.integer_pointer(handle, unit, index)
+                self.raw_pointer(handle, offset, integer_as_wide_as(accessed))
             }
             Place::Texel { handle, coordinate, sample } => {
                 self.texel_pointer(handle, coordinate, sample)
@@ -228,86 +226,6 @@ impl Writer<'_, '_> {
         )
     }
 
-    /// The variable behind a handle, and the index of the descriptor if it is an array.
-    pub(super) fn descriptor(&mut self, handle: Handle, view: View) -> (Descriptors, Option<Word>) {
-        let (resources, vulkan) = (&self.m.input.layout.resources, self.m.input.vulkan);
-        let (mut id, whole) = (handle.resource, &resources[handle.resource]);
-        if !whole.parts.is_empty() || whole.is_flattened(vulkan) {
-            let constant = handle.index.and_then(|index| self.function.constant(index));
-            let Some(mut index) =
-                constant.map(|bits| bits[0] as u32).filter(|&it| Some(it) < whole.count())
-            else {
-                let name = &whole.name;
-                self.m.error(format!("each element of '{name}' has its own binding, so its index must be a constant within its bounds"));
-                return (self.m.descriptors(id, view, Some(0)), None);
-            };
-            if let Some(each) = whole.parts.first().and_then(|&part| resources[part].count()) {
-                (id, index) = (whole.parts[(index / each) as usize], index % each);
-            }
-            let is_flattened = resources[id].is_flattened(vulkan);
-            let descriptors = self.m.descriptors(id, view, is_flattened.then_some(index));
-            self.mention(descriptors.id, descriptors.class);
-            let is_array = !is_flattened && !resources[id].dimensions.is_empty();
-            return (descriptors, is_array.then(|| self.m.out.uint(index)));
-        }
-        let index = handle.index.filter(|_| !whole.dimensions.is_empty());
-        let descriptors = self.m.descriptors(id, view, None);
-        self.mention(descriptors.id, descriptors.class);
-        if handle.non_uniform && index.is_some() {
-            self.m.require(Capability::ShaderNonUniform);
-            descriptors.non_uniform.into_iter().for_each(|capability| self.m.require(capability));
-        }
-        (descriptors, index.map(|index| self.get(index).id))
-    }
-
-    /// Marks something that was reached through a handle whose index may differ between lanes.
-    pub(super) fn mark_non_uniform(&mut self, handle: Handle, id: Word) -> Word {
-        if handle.non_uniform
-            && self.m.out.capabilities.contains(&Capability::ShaderNonUniform)
-            && handle.index.is_some()
-        {
-            self.m.out.flag(id, Decoration::NonUniform);
-        }
-        id
-    }
-
-    pub(super) fn descriptor_pointer(&mut self, handle: Handle, view: View) -> (Descriptors, Word) {
-        let (descriptors, index) = self.descriptor(handle, view);
-        let pointer =
-            self.chain(descriptors.id, descriptors.class, descriptors.element, index.as_slice());
-        (
-            descriptors,
-            if index.is_some() { self.mark_non_uniform(handle, pointer) } else { pointer },
-        )
-    }
-
-    pub(super) fn member_pointer(
-        &mut self,
-        handle: Handle,
-        view: View,
-        pointee: Ty,
-        path: &[Word],
-    ) -> Pointer {
-        let (descriptors, index) = self.descriptor(handle, view);
-        let pointee_id = self.m.type_id(pointee);
-        let id = self.chain(
-            descriptors.id,
-            descriptors.class,
-            pointee_id,
-            &concat(index.as_slice(), path),
-        );
-        Pointer::new(self.mark_non_uniform(handle, id), pointee, self.sharing(handle))
-    }
-
-    pub(super) fn sharing(&self, handle: Handle) -> Option<Scope> {
-        let resource = &self.m.input.layout.resources[handle.resource];
-        match resource.ty.access {
-            Access::Read => None,
-            _ if is_coherent(resource) => Some(Scope::QueueFamily),
-            _ => self.entry.thread_group.map(|_| Scope::Workgroup),
-        }
-    }
-
     fn index(&mut self, index: Index) -> Word {
         match index {
             Index::Constant(index) => self.m.out.uint(index),
@@ -391,101 +309,6 @@ impl Writer<'_, '_> {
         Some((indices, pointee))
     }
 
-    /// The index of the integer at a byte offset.
-    fn unit_index(&mut self, offset: Value, unit: Ty) -> UnitIndex {
-        let shift = (unit.scalar().bits() / 8).ilog2();
-        if let Some(bits) = self.function.constant(offset) {
-            return UnitIndex { variable: None, constant: bits[0] as u32 >> shift };
-        }
-        let operands = [self.get(offset).id, self.m.out.uint(shift)];
-        UnitIndex {
-            variable: Some(self.pure(Op::ShiftRightLogical, Ty::UINT, &operands).id),
-            constant: 0,
-        }
-    }
-
-    fn integer_pointer(&mut self, handle: Handle, unit: Ty, index: UnitIndex) -> Pointer {
-        let is_raw = self.m.input.layout.resources[handle.resource].ty.kind
-            == ResourceKind::ByteAddressBuffer;
-        let view =
-            if is_raw && unit == Ty::UINT { View::Declared } else { View::Integers(unit.scalar()) };
-        let constant = self.m.out.uint(index.constant);
-        let position = match index.variable {
-            None => constant,
-            Some(variable) if index.constant == 0 => variable,
-            Some(variable) => self.pure(Op::IAdd, Ty::UINT, &[variable, constant]).id,
-        };
-        let path = [self.m.out.uint(0), position];
-        self.member_pointer(handle, view, unit, &path)
-    }
-
-    /// Pointers to the integers that make up a value in a byte-address buffer. A 64-bit value takes
-    /// two, since it may be aligned to only four bytes.
-    fn raw_pointers(&mut self, handle: Handle, offset: Value, ty: Ty) -> Vec<Pointer> {
-        let bits = ty.scalar().bits();
-        let unit = if bits == 16 { Ty::new(Scalar::I16, 1) } else { Ty::UINT };
-        let first = self.unit_index(offset, unit);
-        let pointer = |index: u32| {
-            let constant = first.constant.wrapping_add(index);
-            self.integer_pointer(handle, unit, UnitIndex { constant, ..first })
-        };
-        (0..ty.components() as u32 * bits.div_ceil(32)).map(pointer).collect()
-    }
-
-    fn load_raw(&mut self, handle: Handle, offset: Value, ty: Ty) -> Val {
-        let pointers = self.raw_pointers(handle, offset, ty);
-        let unit = pointers[0].pointee;
-        let mut parts: Words = pointers.into_iter().map(|pointer| self.read(pointer).id).collect();
-        if ty.scalar().bits() == 64 {
-            let join = |halves: &[Word]| {
-                let pair = self.construct(unit.times(2), halves);
-                self.reinterpret(pair, ty.part()).id
-            };
-            parts = parts.chunks(2).map(join).collect();
-            return self.construct(ty, &parts);
-        }
-        let bits = self.construct(ty.made_of(unit), &parts);
-        self.loaded_as(bits, ty)
-    }
-
-    fn store_raw(&mut self, handle: Handle, offset: Value, value: Value) {
-        let ty = self.type_of(value);
-        let pointers = self.raw_pointers(handle, offset, ty);
-        let unit = pointers[0].pointee;
-        let is_wide = ty.scalar().bits() == 64;
-        let whole = if is_wide { self.get(value) } else { self.get_stored(value, unit) };
-        for (index, pointer) in (0..).zip(pointers) {
-            let mut part = self.extract(whole, index >> u32::from(is_wide));
-            if is_wide {
-                let pair = self.reinterpret(part, unit.times(2));
-                part = self.extract(pair, index & 1);
-            }
-            self.write(pointer, part.id);
-        }
-    }
-
-    /// A pointer to the bits of a float in a structured buffer, for the atomics that floats lack.
-    fn bits_pointer(
-        &mut self,
-        handle: Handle,
-        element: Option<Value>,
-        offset: &Offset,
-        unit: Ty,
-    ) -> Pointer {
-        let size = unit.scalar().bits() / 8;
-        let stride = self.m.input.layout.resources[handle.resource].stride;
-        let mut variable = None;
-        for (index, stride) in
-            element.map(|it| (it, stride)).into_iter().chain(offset.terms.iter().copied())
-        {
-            let factors = [self.get(index).id, self.m.out.uint(stride / size)];
-            let term = self.pure(Op::IMul, Ty::UINT, &factors).id;
-            variable =
-                Some(variable.map_or(term, |sum| self.pure(Op::IAdd, Ty::UINT, &[sum, term]).id));
-        }
-        self.integer_pointer(handle, unit, UnitIndex { variable, constant: offset.constant / size })
-    }
-
     pub(super) fn atomic(
         &mut self,
         op: AtomicOp,
@@ -539,13 +362,6 @@ impl Writer<'_, '_> {
         let old = self.op(opcode, pointer.pointee, &operands);
         self.loaded_as(old, ty)
     }
-}
-
-/// A position among a buffer's integers, as a sum.
-#[derive(Clone, Copy)]
-struct UnitIndex {
-    variable: Option<Word>,
-    constant: u32,
 }
 
 fn integer_as_wide_as(ty: Ty) -> Ty {

@@ -92,7 +92,7 @@ impl Module<'_> {
         Image { type_id, component, dimension, format, multisampled, is_storage, is_combined }
     }
 
-    /// Checks `[[vk::image_format]]`, whether or not the resource is used.
+    /// Checks `[[vk::image_format]]` against the type of the texels.
     pub(super) fn check_stated_format(&mut self, resource: &Resource) {
         let Some((name, _)) = resource.annotations.vk(|vk| vk.image_format) else { return };
         let (name, types) = (&self.input.names[name], &self.input.program.types);

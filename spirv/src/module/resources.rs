@@ -204,7 +204,10 @@ impl Module<'_> {
     pub(super) fn finish_resources(&mut self) {
         let input = self.input;
         for (id, resource) in input.layout.resources.iter() {
-            self.check_stated_format(resource);
+            // DXC lets an array's format pass, which does no harm while the array is unused.
+            if resource.dimensions.is_empty() || self.descriptors.keys().any(|key| key.0 == id) {
+                self.check_stated_format(resource);
+            }
             if input.vulkan.preserve_bindings && resource.binding.is_some() {
                 self.descriptors(
                     id,
