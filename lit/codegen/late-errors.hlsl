@@ -4,6 +4,7 @@
 // RUN: %hlslc -T ps_6_0 -verify %t/resources.hlsl
 // RUN: %hlslc -T ps_6_0 -verify %t/evaluate.hlsl
 // RUN: %hlslc -T cs_6_0 -verify %t/endless.hlsl
+// RUN: %hlslc -T vs_6_0 -verify %t/unwritten.hlsl
 
 //--- unroll.hlsl
 float main(uint n : N) : SV_Target {
@@ -40,4 +41,9 @@ RWBuffer<uint> counts;
 void main() {
     for (uint i = 0; i >= 0; ++i) // expected-error {{this loop has no way to end}}
         counts[0] = i;
+}
+
+//--- unwritten.hlsl
+void main(out float4 position : SV_Position) { // expected-error {{is never written}}
+    position.xy = 1;
 }

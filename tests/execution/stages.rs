@@ -89,3 +89,21 @@ fn a_mesh_shader_draws_what_its_payload_says() {
     )
     .draw_mesh(1, 2, &[[1.0, 5.0, 1.0, 1.0], [2.0, 5.0, 2.0, 1.0]]);
 }
+
+#[test]
+fn a_mesh_shader_writes_an_output_one_component_at_a_time() {
+    Shader::new(
+        r#"struct Vertex { float4 position : SV_Position; float4 color : COLOR; };
+         [numthreads(3, 1, 1)] [outputtopology("triangle")]
+         void mesh(uint corner : SV_GroupIndex, out vertices Vertex corners[3], out indices uint3 triangles[1]) {
+             SetMeshOutputCounts(3, 1);
+             corners[corner].position = float4(corner == 1 ? 3 : -1, corner == 2 ? -3 : 1, 0, 1);
+             corners[corner].color.x = 1;
+             corners[corner].color.wy = float2(4, 2);
+             corners[corner].color.z = 3 + corner / 3;
+             triangles[0] = uint3(0, 1, 2);
+         }
+         float4 pixel(Vertex v) : SV_Target { return v.color; }"#,
+    )
+    .draw_mesh(1, 1, &[[1.0, 2.0, 3.0, 4.0]]);
+}

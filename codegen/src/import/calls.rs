@@ -50,6 +50,10 @@ impl Importer<'_> {
                 return Some(Imported::Whole(self.evaluate(call, how, &operands)));
             }
             Callee::Divide(op) => Kind::Op(Op::Binary(op), self.rest(arguments)),
+            Callee::Op(op @ Op::StoreOutput { .. }) => Kind::Op(
+                op,
+                call.arguments().map(|argument| self.partial_value(argument)).collect(),
+            ),
             Callee::Op(op) => Kind::Op(op, self.rest(arguments)),
             Callee::Load(addressing) => Kind::Load(self.addressed(addressing, arguments, ty)?),
             Callee::Status(addressing) => {

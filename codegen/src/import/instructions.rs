@@ -78,8 +78,11 @@ impl Importer<'_> {
         if opcode == LLVMPHI {
             return Some(self.out.push(Kind::Phi(Vec::new()), ty));
         }
-        let operands: Operands =
-            instruction.operands().map(|operand| self.value(operand)).collect();
+        let is_move = matches!(opcode, LLVMInsertElement | LLVMShuffleVector);
+        let operands: Operands = instruction
+            .operands()
+            .map(|operand| if is_move { self.partial_value(operand) } else { self.value(operand) })
+            .collect();
         let out = &mut self.out;
         let index =
             |at: usize| out.bits(operands[at]).map(|bits| bits[0].min(u16::MAX.into()) as u16);

@@ -27,6 +27,7 @@ use crate::view::{
 };
 use crate::{Input, Target};
 use builder::Builder;
+use lanes::{Lane, Lanes};
 
 pub fn import(
     ir: &Emitter,
@@ -187,6 +188,21 @@ impl Importer<'_> {
                 self.out.matrix(&rows)
             }
         }
+    }
+
+    /// As [`Importer::value`], but a constant keeps its undefined components, which are zeros
+    /// otherwise. They say which parts of an output the source leaves unwritten.
+    fn partial_value(&mut self, value: llvm::Value) -> Value {
+        let parts = if value.is_constant() && value.ty().is_vector() {
+            self.ir.parts(value)
+        } else {
+            Default::default()
+        };
+        if !parts.iter().any(|part| part.is_undefined()) {
+            return self.value(value);
+        }
+        let lane = |part: &llvm::Value| part.as_bits().map_or(Lane::Undefined, Lane::Constant);
+        self.out.compose(view_type(value.ty()).scalar(), &parts.iter().map(lane).collect::<Lanes>())
     }
 
     fn rows(&mut self, matrix: llvm::Value) -> Operands {
