@@ -22,3 +22,5 @@ void statements(int i) {
   [unrol] for (;;) {}                     // expected-warning {{did you mean 'unroll'?}}
   [branch] for (;;) {}                    // expected-warning {{it only applies to 'if' and 'switch' statements}}
 }
+
+float4 unused() : SV_Target8;             // expected-error {{only eight render targets}}

@@ -72,6 +72,8 @@ const GROUP_SHARED = 1 << 21;
 /// The `[[vk::...]]` attributes of a variable, field, parameter or buffer.
 #[derive(Clone, Debug, Default)]
 pub struct VulkanAttributes {
+    /// The last of them.
+    pub span: Span,
     /// The binding, and the set if it is given.
     pub binding: Option<(u32, Option<u32>)>,
     pub counter_binding: Option<u32>,

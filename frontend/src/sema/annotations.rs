@@ -196,6 +196,12 @@ impl<'a> Sema<'a> {
                 return self.fail(span, format!("{} cannot have a semantic", site.describe()));
             }
             (None, _) => match identifier(written) {
+                Some(_) if site == Site::Function && self.names_missing_target(written) => {
+                    return self.fail(
+                        span,
+                        "there are only eight render targets, from 'SV_Target0' to 'SV_Target7'",
+                    );
+                }
                 Some(name) => into.semantic = Some((name, span)),
                 None => return self.fail(span, "expected a semantic, 'register' or 'packoffset'"),
             },
@@ -312,6 +318,11 @@ impl<'a> Sema<'a> {
             Some("anyhit") => Ok(PayloadStages::ANY_HIT),
             _ => self.fail(argument.span, "expected 'caller', 'closesthit', 'miss' or 'anyhit'"),
         })
+    }
+
+    fn names_missing_target(&self, semantic: &ast::Expr) -> bool {
+        self.numbered_word(semantic).is_some_and(|(name, index)| name == "sv_target" && index > 7)
+            && !self.is_vulkan()
     }
 }
 

@@ -297,6 +297,7 @@ impl<'a> Sema<'a> {
         ty: TypeId,
         into: &mut VulkanAttributes,
     ) -> Checked<()> {
+        into.span = attribute.span;
         if let Some(place) = self.misplaced(site, attribute.name, ty) {
             return self.fail(
                 attribute.span,

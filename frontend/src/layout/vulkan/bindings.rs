@@ -244,8 +244,10 @@ fn check_attributes(layout: &Layout, diagnostics: &mut Diagnostics) {
         if annotations.vk(|vk| vk.push_constant)
             && let Some(first) = push_constant.replace(resource)
         {
-            let error =
-                Diagnostic::error(resource.span, "there can be only one push constant block");
+            let error = Diagnostic::error(
+                annotations.vk(|vk| vk.span),
+                "there can be only one push constant block",
+            );
             diagnostics.report(error.with_note(first.span, "the other is declared here"));
         }
     }

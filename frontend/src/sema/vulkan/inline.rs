@@ -230,7 +230,7 @@ impl<'a> Sema<'a> {
         };
         if let Some(other) = self.program.globals.values().find(is_opposite) {
             let error = Diagnostic::error(
-                span,
+                self.program.globals[id].annotations.vk(|vk| vk.span),
                 format!("built-in {number} cannot be both an input and an output"),
             );
             return Err(self.report(error.with_note(other.span, "it is also declared here")));
