@@ -69,7 +69,7 @@ impl Sema<'_> {
         };
         is_allowed
             && self.component_count(from) == self.component_count(to)
-            && self.component_types(from).eq(self.component_types(to))
+            && self.component_pairs(from, to).all(|(a, b)| a == b)
     }
 
     fn casts_flat(&self, from: TypeId, to: TypeId) -> bool {
@@ -82,10 +82,7 @@ impl Sema<'_> {
         }
         have >= need
             && (!(self.contains_object(from) || self.contains_object(to))
-                || self
-                    .component_types(from)
-                    .zip(self.component_types(to))
-                    .all(|(a, b)| self.component_converts(a, b)))
+                || self.component_pairs(from, to).all(|(a, b)| self.component_converts(a, b)))
     }
 
     pub(super) fn component_converts(&self, from: Type, to: Type) -> bool {
@@ -226,5 +223,13 @@ impl Sema<'_> {
             ExprKind::Conditional { then, .. } => self.is_from_sampler_heap(then),
             _ => self.sampler_heap_accesses.contains(&value),
         }
+    }
+
+    /// The types of corresponding components, until those of two arrays start to repeat.
+    fn component_pairs(&self, a: TypeId, b: TypeId) -> impl Iterator<Item = (Type, Type)> {
+        let period = |ty| self.component_count(self.program.types.innermost(ty));
+        self.component_types(a)
+            .zip(self.component_types(b))
+            .take(period(a).saturating_mul(period(b)) as usize)
     }
 }

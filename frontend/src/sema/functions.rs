@@ -415,10 +415,12 @@ impl<'a> Sema<'a> {
                 |id: &FunctionId| self.functions[id.index()].body_state == BodyState::Needed;
             self.pending_bodies = self.program.functions.ids().filter(is_waiting).collect();
         }
-        while !self.pending_bodies.is_empty() {
-            for id in std::mem::take(&mut self.pending_bodies) {
-                self.check_body(id);
-            }
+        // Depth first, so that a template that recurses without end soon reaches its limit.
+        let mut waiting = Vec::new();
+        loop {
+            waiting.extend(self.pending_bodies.drain(..).rev());
+            let Some(id) = waiting.pop() else { break };
+            self.check_body(id);
         }
     }
 

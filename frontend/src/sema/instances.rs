@@ -397,23 +397,17 @@ impl<'a> Sema<'a> {
     ) -> Checked<Id<Instantiation>> {
         let outer = self.cx.instantiation;
         let depth = outer.map_or(0, |outer| self.instantiations[outer].depth) + 1;
-        if self.instantiations.len() > MAX_INSTANTIATIONS {
+        let problem = if self.has_runaway_template {
             return Err(Reported);
-        }
-        let id = self.instantiations.push(Instantiation { name, span, outer, depth });
-        if id.index() == MAX_INSTANTIATIONS {
-            return self.fail(
-                span,
-                format!("the program needs more than {MAX_INSTANTIATIONS} template instances"),
-            );
-        }
-        if depth > MAX_INSTANTIATION_DEPTH {
-            return self.fail(
-                span,
-                format!("template instances nest more than {MAX_INSTANTIATION_DEPTH} deep"),
-            );
-        }
-        Ok(id)
+        } else if self.instantiations.len() == MAX_INSTANTIATIONS {
+            format!("the program needs more than {MAX_INSTANTIATIONS} template instances")
+        } else if depth > MAX_INSTANTIATION_DEPTH {
+            format!("template instances nest more than {MAX_INSTANTIATION_DEPTH} deep")
+        } else {
+            return Ok(self.instantiations.push(Instantiation { name, span, outer, depth }));
+        };
+        (self.has_runaway_template, self.tentative) = (true, None);
+        self.fail(span, problem)
     }
 
     pub(super) fn instantiation_notes(&self) -> Vec<(Span, String)> {

@@ -113,6 +113,8 @@ struct Sema<'a> {
     overload_sets: Arena<Vec<Callee>>,
     templates: Templates<'a>,
     instantiations: Arena<Instantiation>,
+    /// Once a limit is reached, nothing more is instantiated.
+    has_runaway_template: bool,
     /// The overloads of each built-in function, or method of a type, that has been named.
     builtin_overloads: FxHashMap<(Option<TypeId>, Symbol), Rc<[builtins::Overload]>>,
 
@@ -199,6 +201,7 @@ impl<'a> Sema<'a> {
             overload_sets: Arena::default(),
             templates: Templates::default(),
             instantiations: Arena::default(),
+            has_runaway_template: false,
             builtin_overloads: FxHashMap::default(),
             functions: Vec::new(),
             structs: Vec::new(),

@@ -70,7 +70,17 @@ impl<'a> Builder<'a> {
         self.arena.alloc_slice_copy(nodes)
     }
 
-    pub fn append<T: Copy>(&self, first: &[T], second: &[T]) -> &'a [T] {
+    /// Extends a list of attributes, modifiers, dimensions or annotations at `span`. Each call copies
+    /// the list, so its length is bounded.
+    pub fn append<T: Copy>(&self, first: &'a [T], second: &[T], span: Span) -> &'a [T] {
+        const LONGEST: usize = 256;
+        if first.len() >= LONGEST {
+            let mut errors = self.errors.borrow_mut();
+            if !matches!(errors.last(), Some(SyntaxError::TooLong(_))) {
+                errors.push(SyntaxError::TooLong(span));
+            }
+            return first;
+        }
         let nth = |n: usize| first.get(n).copied().unwrap_or_else(|| second[n - first.len()]);
         self.arena.alloc_slice_fill_with(first.len() + second.len(), nth)
     }
@@ -105,20 +115,27 @@ impl<'a> Builder<'a> {
 
     pub fn add_attributes(&self, prefix: Option<Prefix<'a>>, more: &[Attribute<'a>]) -> Prefix<'a> {
         let prefix = prefix.unwrap_or_default();
-        Prefix { attributes: self.append(prefix.attributes, more), ..prefix }
+        Prefix {
+            attributes: self.append(
+                prefix.attributes,
+                more,
+                more.first().map_or(Span::NONE, |it| it.span),
+            ),
+            ..prefix
+        }
     }
 
     pub fn add_modifier(&self, prefix: Option<Prefix<'a>>, more: (Modifier, Span)) -> Prefix<'a> {
         let prefix = prefix.unwrap_or_default();
-        Prefix { modifiers: self.append(prefix.modifiers, &[more]), ..prefix }
+        Prefix { modifiers: self.append(prefix.modifiers, &[more], more.1), ..prefix }
     }
 
     pub fn add_trailing_modifier(
         &self,
-        specifiers: &Specifiers<'a>,
+        specifiers: &'a Specifiers<'a>,
         more: (Modifier, Span),
     ) -> &'a Specifiers<'a> {
-        let modifiers = self.append(specifiers.modifiers, &[more]);
+        let modifiers = self.append(specifiers.modifiers, &[more], more.1);
         self.alloc(Specifiers { modifiers, ..*specifiers })
     }
 
@@ -183,7 +200,8 @@ impl<'a> Builder<'a> {
                     _ => self.reject_modifier(modifier),
                 }
             }
-            let attributes = self.append(function.specifiers.attributes, attributes);
+            let attributes =
+                self.append(function.specifiers.attributes, attributes, function.path.span);
             function.specifiers = self.alloc(Specifiers { attributes, ..*function.specifiers });
         }
         Decl::Function(self.alloc(function))

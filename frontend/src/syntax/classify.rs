@@ -452,7 +452,7 @@ impl Classifier<'_> {
     fn closing_angle(&mut self, at: usize) -> Option<usize> {
         let (mut angles, mut rounds) = (1, 0u32);
         // The bound keeps a file full of unclosed brackets from taking quadratic time.
-        for at in at + 1..at + 4096 {
+        for at in at + 1..at + 1024 {
             match self.kind(at) {
                 TokenKind::LeftParen | TokenKind::LeftBracket => rounds += 1,
                 TokenKind::RightParen | TokenKind::RightBracket => {

@@ -14,6 +14,7 @@ pub enum SyntaxError {
     /// With the positions of the tokens that were abandoned to recover from it.
     Unexpected(ParseError<u32, Terminal, Infallible>, Range<u32>),
     MisplacedModifier(Modifier, Span),
+    TooLong(Span),
 }
 
 impl SyntaxError {
@@ -23,6 +24,9 @@ impl SyntaxError {
 
     pub fn describe(&self, tokens: &[Token], texts: &Interner) -> Diagnostic {
         let (at, terminal, expected) = match self {
+            Self::TooLong(span) => {
+                return Diagnostic::error(*span, "this declaration has too many parts");
+            }
             Self::MisplacedModifier(modifier, span) => {
                 let message = format!("'{}' is not allowed here", modifier.spelling());
                 return Diagnostic::error(*span, message);
