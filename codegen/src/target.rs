@@ -19,6 +19,8 @@ pub struct Target {
     pub has_signed_remainder: bool,
     /// Whether a loop with no way out is an error.
     pub loops_must_end: bool,
+    /// Whether a local resource that only some paths assign is an error, and not that resource.
+    pub resources_must_be_assigned: bool,
     /// Whether an `[unroll]` that fails is an error, and not a hint to pass on to the driver.
     pub must_unroll: bool,
 }
@@ -48,6 +50,7 @@ impl Target {
             has_min_precision_ints: is_direct3d,
             has_signed_remainder: is_direct3d,
             loops_must_end: is_direct3d,
+            resources_must_be_assigned: is_direct3d,
             must_unroll: is_direct3d && options.language > LanguageVersion::V2016,
         }
     }

@@ -5,6 +5,7 @@
 // RUN: %hlslc -T ps_6_0 -verify %t/evaluate.hlsl
 // RUN: %hlslc -T cs_6_0 -verify %t/endless.hlsl
 // RUN: %hlslc -T vs_6_0 -verify %t/unwritten.hlsl
+// RUN: %hlslc -T ps_6_0 -verify %t/unassigned.hlsl
 
 //--- unroll.hlsl
 float main(uint n : N) : SV_Target {
@@ -46,4 +47,14 @@ void main() {
 //--- unwritten.hlsl
 void main(out float4 position : SV_Position) { // expected-error {{is never written}}
     position.xy = 1;
+}
+
+//--- unassigned.hlsl
+Buffer<float> weights; // expected-note {{it may be 'weights'}}
+
+float main(uint n : N) : SV_Target {
+    Buffer<float> chosen;
+    if (n > 0) // expected-error {{a resource is left uninitialised}}
+        chosen = weights;
+    return chosen[0]; // expected-note {{the resource is used here}}
 }

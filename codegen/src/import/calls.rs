@@ -187,7 +187,8 @@ impl Importer<'_> {
             let (source, index) = match lane {
                 Lane::Scalar(source) => (source, 0),
                 Lane::Of(source, index) => (source, index),
-                Lane::Constant(_) | Lane::Undefined => return Some(lane),
+                Lane::Constant(_) => return None,
+                Lane::Undefined => return Some(lane),
             };
             let (Op::LoadInput { element, row }, _) = out.op(source)? else { return None };
             let evaluated =

@@ -106,6 +106,12 @@ impl Lowerer<'_> {
     pub(super) fn initialize_variable(&mut self, variable: &Place, initializer: Option<ExprId>) {
         match initializer.map(|expr| self.place(expr)) {
             Some(source) => self.copy(variable, &source),
+            None if self.target.resources_must_be_assigned
+                && self.value_type(variable.ty) == self.handle_type() =>
+            {
+                // Unlike `undef`, a null name does not merge with the resource that another path gives.
+                self.store(variable, self.handle_type().zero());
+            }
             None => self.allocate_ray_queries(variable),
         }
     }
@@ -161,6 +167,8 @@ impl Lowerer<'_> {
         if let Some(known) = condition.as_int() {
             return self.statements(if known != 0 { then } else { otherwise });
         }
+        // A selection that replaces the branch has only its condition to say where it was.
+        ir.located(condition);
         let (first, after) = (ir.new_block(c"if.then"), ir.new_block(c"if.end"));
         let second = if otherwise.is_empty() { after } else { ir.new_block(c"if.else") };
         let hint = self.hint_branch(ir.located(ir.builder.branch(condition, first, second)), hint);
