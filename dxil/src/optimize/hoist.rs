@@ -1,8 +1,12 @@
-//! Moves out of each loop's header what is the same in every iteration, such as the load of a
-//! bound, so that rotating the loop need not copy it.
+//! Moves instructions up to where they need to be written only once.
+
+use rustc_hash::FxHashMap;
 
 use crate::ir::{BlockId, Body, Instruction, Opcode, Stages, Value};
 
+/// Moves out of each loop's header what is the same in every iteration, such as the load of a
+/// bound, so that rotating the loop need not copy it.
+///
 /// The loops must be canonical. A header runs at least once, so this never adds work.
 pub fn hoist_from_headers(body: &mut Body) {
     let graph = body.graph();
@@ -25,6 +29,32 @@ pub fn hoist_from_headers(body: &mut Body) {
             stays
         });
         let instructions = &mut body.blocks[BlockId::new(preheader)].instructions;
+        let end = instructions.len() - 1;
+        instructions.splice(end..end, hoisted);
+    }
+}
+
+/// Moves before each branch what both its arms start with. Rebuilding then drops the other copy.
+pub fn hoist_from_arms(body: &mut Body) {
+    let graph = body.graph();
+    for &block in body.order.iter().rev() {
+        let &[first, second] = graph.successors(block.index()) else { continue };
+        if graph.predecessors(first).len() > 1 || graph.predecessors(second).len() > 1 {
+            continue;
+        }
+        let [first, second] = [first, second].map(BlockId::new);
+        let mut twins = FxHashMap::default();
+        let pairs = body.blocks[first].instructions.iter().zip(&body.blocks[second].instructions);
+        for (&kept, &twin) in pairs {
+            let mut renamed = body.instructions[twin].clone();
+            renamed.operands.iter_mut().for_each(|it| *it = *twins.get(it).unwrap_or(it));
+            if !may_move(&renamed) || renamed != body.instructions[kept] {
+                break;
+            }
+            twins.insert(Value::Instruction(twin), Value::Instruction(kept));
+        }
+        let hoisted: Vec<_> = body.blocks[first].instructions.drain(..twins.len()).collect();
+        let instructions = &mut body.blocks[block].instructions;
         let end = instructions.len() - 1;
         instructions.splice(end..end, hoisted);
     }

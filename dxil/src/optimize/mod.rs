@@ -21,6 +21,7 @@ const MAX_ROUNDS: usize = 4;
 pub fn optimize(module: &mut Module, mut body: Body) -> Body {
     dead_code::remove(&mut body);
     memory::make_tables(module, &mut body);
+    hoist::hoist_from_arms(&mut body);
     loops::canonicalize(&mut body);
     hoist::hoist_from_headers(&mut body);
     rotate::rotate_loops(&mut body);
