@@ -72,6 +72,7 @@ impl<'a> Sema<'a> {
             }
         }
         self.choose_exports();
+        self.check_portable_exports();
         for id in self.program.functions.ids() {
             if self.program.functions[id].is_exported {
                 self.check_requirements(id, None);

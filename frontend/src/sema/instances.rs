@@ -87,6 +87,7 @@ impl<'a> Sema<'a> {
             (ty, _) => return Ok(Argument::Type(ty.expect("a type is a type"))),
         };
         let value = self.expression(expr)?;
+        self.check_portable_argument(expr);
         match (self.integer_value(value), self.value_of(value)) {
             (Some(number), _) => Ok(Argument::Value(self.type_of(value), number)),
             (None, Some(_)) => self.fail(

@@ -30,6 +30,7 @@ mod objects;
 mod operators;
 mod overload;
 mod places;
+mod portability;
 mod records;
 mod scope;
 mod stages;
@@ -110,6 +111,8 @@ struct Sema<'a> {
     /// Each scalar type and its short vectors, which most expressions ask for, found without hashing.
     common_types: [[Option<TypeId>; 5]; Scalar::LiteralFloat as usize + 1],
     scopes: Arena<Scope>,
+    /// Whether any block has declared each symbol. Types and functions seldom are, and skip the search.
+    block_symbols: Vec<bool>,
     overload_sets: Arena<Vec<Callee>>,
     templates: Templates<'a>,
     instantiations: Arena<Instantiation>,
@@ -198,6 +201,7 @@ impl<'a> Sema<'a> {
             cx: Context::new(scope::ROOT, None),
             common_types: Default::default(),
             scopes: Arena::default(),
+            block_symbols: Vec::new(),
             overload_sets: Arena::default(),
             templates: Templates::default(),
             instantiations: Arena::default(),

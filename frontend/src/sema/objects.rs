@@ -94,7 +94,9 @@ impl<'a> Sema<'a> {
         what: &str,
     ) -> Checked<u32> {
         match argument {
-            ast::TemplateArgument::Expr(expr) => self.constant_in(expr, range, what),
+            ast::TemplateArgument::Expr(expr) => {
+                self.constant_in(expr, range, what).inspect(|_| self.check_portable_argument(expr))
+            }
             ast::TemplateArgument::Type(ty) => {
                 self.fail(ty.specifiers.span, format!("{what} must be a value"))
             }

@@ -341,13 +341,7 @@ impl<'a> Sema<'a> {
 
     pub(super) fn enumeration(&mut self, definition: &'a ast::Enum<'a>) -> Checked<TypeId> {
         let (Some(enumerators), path) = (definition.enumerators, definition.path) else {
-            let entity = self.lookup(definition.path.ok_or(Reported)?.name.symbol, Wanted::Type);
-            return match definition.path {
-                Some(path) if entity.is_some() || path.as_identifier().is_none() => {
-                    Ok(self.named_type(path)?.ty)
-                }
-                _ => self.fail(definition.span, "an enum cannot be named before its definition"),
-            };
+            return Ok(self.named_type(definition.path.ok_or(Reported)?)?.ty);
         };
         let underlying = definition
             .underlying
@@ -374,7 +368,7 @@ impl<'a> Sema<'a> {
             if let Some(old) = self.scopes[scope].entries.insert(name.symbol, entity) {
                 self.redefinition(name, self.declaration_span(old));
             } else if definition.scoped {
-                self.cx.block_names.push((name.symbol, entity));
+                self.push_block_name(name.symbol, entity);
             } else {
                 let _ = self.declare(name, entity);
             }

@@ -154,7 +154,11 @@ impl<'a> Sema<'a> {
     /// What `name` already means in the innermost block or scope.
     pub(super) fn declared_here(&self, name: Symbol) -> Option<Entity> {
         if self.cx.function.is_some() {
-            let block = &self.cx.block_names[self.cx.block_start..];
+            let block = if self.is_block_name(name) {
+                &self.cx.block_names[self.cx.block_start..]
+            } else {
+                &[]
+            };
             return block.iter().rfind(|entry| entry.0 == name).map(|entry| entry.1);
         }
         self.scopes[self.declaring_scope()].entries.get(&name).copied()
@@ -166,7 +170,7 @@ impl<'a> Sema<'a> {
             return;
         }
         if self.cx.function.is_some() {
-            return self.cx.block_names.push((name, entity));
+            return self.push_block_name(name, entity);
         }
         let scope = self.declaring_scope();
         let scope = &mut self.scopes[scope];
@@ -174,6 +178,18 @@ impl<'a> Sema<'a> {
         if let Some(old) = old.filter(|old| old.is_type_or_scope() && !entity.is_type_or_scope()) {
             scope.hidden_types.push((name, old));
         }
+    }
+
+    pub(super) fn push_block_name(&mut self, name: Symbol, entity: Entity) {
+        if name.index() >= self.block_symbols.len() {
+            self.block_symbols.resize(name.index() + 1, false);
+        }
+        self.block_symbols[name.index()] = true;
+        self.cx.block_names.push((name, entity));
+    }
+
+    fn is_block_name(&self, name: Symbol) -> bool {
+        self.block_symbols.get(name.index()) == Some(&true)
     }
 
     /// Gives `name` its first meaning here.
@@ -221,7 +237,8 @@ impl<'a> Sema<'a> {
 
     /// Looks for an unqualified name.
     pub(super) fn lookup(&mut self, name: Symbol, wanted: Wanted) -> Option<Entity> {
-        let mut in_blocks = self.cx.block_names.iter().rev();
+        let mut in_blocks =
+            if self.is_block_name(name) { &self.cx.block_names[..] } else { &[] }.iter().rev();
         if let Some(&(_, entity)) = in_blocks.find(|it| it.0 == name && wanted.accepts(it.1)) {
             return Some(entity);
         }

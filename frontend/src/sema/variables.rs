@@ -183,6 +183,7 @@ impl<'a> Sema<'a> {
         let annotations =
             self.annotations(Site::Global(storage), specifiers, declarator.annotations, ty);
         self.check_storage(name, ty.ty, storage)?;
+        self.check_portable_storage(name, ty.ty, storage);
         let is_set_outside = self.specialization_id(specifiers.attributes).is_some()
             || annotations.vulkan.as_ref().is_some_and(|it| it.input_attachment_index.is_some());
         if is_set_outside

@@ -8,6 +8,8 @@ pub(super) enum Event {
     Read(LocalId),
     /// With the whole place that is written.
     Write(LocalId, ExprId),
+    /// Read or written.
+    Global(GlobalId),
     Intrinsic(Intrinsic),
     Call(FunctionId),
 }
@@ -92,7 +94,8 @@ impl Sema<'_> {
                 self.walk_arguments(arguments, visit);
                 visit(Event::Intrinsic(intrinsic), span);
             }
-            ExprKind::Constant(_) | ExprKind::String(_) | ExprKind::Global(_) | ExprKind::This => {}
+            ExprKind::Global(id) => visit(Event::Global(id), span),
+            ExprKind::Constant(_) | ExprKind::String(_) | ExprKind::This => {}
         }
     }
 

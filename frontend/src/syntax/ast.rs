@@ -152,7 +152,6 @@ pub struct Enum<'a> {
     pub path: Option<&'a Path<'a>>,
     pub underlying: Option<&'a Specifiers<'a>>,
     pub enumerators: Option<&'a [(Name, Option<&'a Expr<'a>>)]>,
-    pub span: Span,
 }
 
 /// What follows each `:` after a declared name. Semantics, `register(...)`, `packoffset(...)`,

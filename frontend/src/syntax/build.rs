@@ -186,9 +186,8 @@ impl<'a> Builder<'a> {
         path: Option<&'a Path<'a>>,
         underlying: Option<&'a Specifiers<'a>>,
         enumerators: Option<&'a [(Name, Option<&'a Expr<'a>>)]>,
-        span: Span,
     ) -> BaseType<'a> {
-        BaseType::Enum(self.alloc(Enum { scoped, path, underlying, enumerators, span }))
+        BaseType::Enum(self.alloc(Enum { scoped, path, underlying, enumerators }))
     }
 
     /// Completes a function with what follows its parameters.

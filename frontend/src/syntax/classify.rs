@@ -43,6 +43,7 @@ pub fn classify(
         scoped: Vec::new(),
         parameters: Vec::new(),
         previous: Terminal::Semicolon,
+        dependent_end: 0,
         output: Classified { terminals: Vec::with_capacity(tokens.len()), ..Default::default() },
     };
     while classifier.kind(classifier.next) != TokenKind::End {
@@ -83,6 +84,8 @@ struct Frame {
     place: Place,
     is_typedef: bool,
     is_template: bool,
+    /// Whether a template's type parameter has been named inside it.
+    is_dependent: bool,
     /// The lengths of the undo logs when the bracket opened.
     scoped: usize,
     parameters: usize,
@@ -91,7 +94,15 @@ struct Frame {
 impl Frame {
     fn new(bracket: Bracket, scoped: usize, parameters: usize) -> Self {
         let place = Place::Start;
-        Self { bracket, place, is_typedef: false, is_template: false, scoped, parameters }
+        Self {
+            bracket,
+            place,
+            is_typedef: false,
+            is_template: false,
+            is_dependent: false,
+            scoped,
+            parameters,
+        }
     }
 }
 
@@ -109,6 +120,8 @@ struct Classifier<'t> {
     /// Names declared in other brackets, which last until the enclosing declaration ends.
     parameters: UndoLog,
     previous: Terminal,
+    /// The position after the last template arguments that named a parameter.
+    dependent_end: usize,
     output: Classified,
 }
 
@@ -310,6 +323,24 @@ impl Classifier<'_> {
 
     fn name(&mut self, symbol: Symbol, count: usize) {
         let after = self.kind(self.next + count);
+        if self.frame.bracket == Bracket::TemplateArguments {
+            self.frame.is_dependent |= self.meaning(symbol, false).contains(Meaning::PARAMETER);
+        }
+        if after == TokenKind::Less && self.lacks_template() {
+            self.portability_error(
+                "template-missing",
+                "a member template of a dependent type needs 'template'",
+            );
+        }
+        if self.previous == Terminal::Enum(false)
+            && self.is_name(self.next + 1)
+            && !self.meaning(symbol, true).contains(Meaning::TYPE)
+        {
+            self.diagnostics.error(
+                self.tokens[self.next].span,
+                "an enum cannot be named before its definition",
+            );
+        }
         if after == TokenKind::ColonColon && self.lacks_typename(symbol) {
             self.portability_error(
                 "typename-missing",
@@ -346,6 +377,15 @@ impl Classifier<'_> {
             && self.previous != Terminal::Scope
             && self.is_name(self.next + 3)
             && self.word(self.next - 1) != Some(Word::Keyword(Terminal::Typename))
+    }
+
+    /// Whether this is the `Inner` of a declaration such as `Outer<T>::Inner<0> name`.
+    fn lacks_template(&mut self) -> bool {
+        self.previous == Terminal::Scope
+            && self.dependent_end + 1 == self.next
+            && self.closing_angle(self.next + 1).is_some_and(|end| {
+                self.is_name(end + 1) && self.kind(end + 2) != TokenKind::LeftParen
+            })
     }
 
     /// Reports a breach of a rule that this parser could do without, so `-Wno-FLAG` lifts it.
@@ -497,6 +537,9 @@ impl Classifier<'_> {
 
     fn close_angles(&mut self) {
         let ends_header = self.frame.bracket == Bracket::TemplateParameters;
+        if self.frame.is_dependent {
+            self.dependent_end = self.next + 1;
+        }
         self.close();
         if self.kind(self.next) == TokenKind::GreaterJoined
             && self.language < LanguageVersion::V202x
