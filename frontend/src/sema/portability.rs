@@ -22,16 +22,8 @@ impl Sema<'_> {
     }
 
     pub(super) fn check_portable_storage(&mut self, name: ast::Name, ty: TypeId, storage: Storage) {
-        match storage {
-            Storage::SpecializationConstant(_)
-                if self.program.types[ty] == Type::Scalar(Scalar::Double) =>
-            {
-                self.beyond_dxc(name.span, "a double as a specialization constant");
-            }
-            Storage::Static if self.is_vulkan() && self.has_bool_bit_field(ty) => {
-                self.beyond_dxc(name.span, "a static with a bool bit-field on Vulkan");
-            }
-            _ => {}
+        if matches!(storage, Storage::Static) && self.is_vulkan() && self.has_bool_bit_field(ty) {
+            self.beyond_dxc(name.span, "a static with a bool bit-field on Vulkan");
         }
     }
 
