@@ -62,8 +62,10 @@ fn unrolling_counts_float_halving_and_nested_loops() {
         [unroll] for (uint step = 16; step > 0; step >>= 1) sum += step * In[0];
         Out[1] = sum; sum = 0;
         [unroll] for (int i = 0; i < 4; ++i) [unroll] for (int j = i; j < 4; ++j) sum += In[0];
-        Out[2] = sum;";
-    check(body, &[2.0f32], &[5.0f32, 62.0, 20.0]);
+        Out[2] = sum; sum = 0;
+        int2 at; [unroll] for (at.x = 0; at.x < 2; ++at.x) [unroll] for (at.y = 1; at.y < 4; ++at.y) sum += at.x + at.y * In[0];
+        Out[3] = sum;";
+    check(body, &[2.0f32], &[5.0f32, 62.0, 20.0, 27.0]);
 }
 
 #[test]

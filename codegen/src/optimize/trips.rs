@@ -71,15 +71,31 @@ struct Simulation<'a> {
 
 impl Simulation<'_> {
     fn constant(&self, value: Value) -> Option<Value> {
-        match value.is_constant() {
-            true => Some(value).filter(|value| value.ty().scalar().is_some()),
-            false => self.known.get(&value).copied(),
+        let is_whole =
+            |known: &Value| self.ir.parts(*known).iter().all(|part| !part.is_undefined());
+        self.partial(value).filter(is_whole)
+    }
+
+    /// A constant whose unknown components are undefined, as when a counter is `offset.x`.
+    fn partial(&self, value: Value) -> Option<Value> {
+        if value.is_constant() {
+            return Some(value).filter(|value| value.ty().scalar().is_some());
         }
+        let is_before = value.is(LLVMInsertElement) && !self.body.contains(value.block());
+        if is_before { self.inserted(value) } else { self.known.get(&value).copied() }
+    }
+
+    fn inserted(&self, insert: Value) -> Option<Value> {
+        let index = self.constant(insert.operand(2))?;
+        let [vector, component] = [0, 1]
+            .map(|at| insert.operand(at))
+            .map(|it| self.partial(it).unwrap_or(it.ty().undefined()));
+        Some(self.ir.builder.insert_element(vector, component, index))
     }
 
     /// What a phi is, if it is the same along every edge that may be taken.
     fn merge(&self, phi: Value, arrivals: &[Block]) -> Option<Value> {
-        let mut options = arrivals.iter().map(|&from| self.constant(phi.incoming_from(from)?));
+        let mut options = arrivals.iter().map(|&from| self.partial(phi.incoming_from(from)?));
         let first = options.next()??;
         options.all(|other| other == Some(first)).then_some(first)
     }
@@ -170,11 +186,10 @@ impl Simulation<'_> {
                 Some(condition) => operand(if condition != 0 { 1 } else { 2 })?,
                 None => operand(1).filter(|&then| Some(then) == operand(2))?,
             },
-            LLVMExtractElement => operand(0)?.constant_part(operand(1)?.as_int()? as u32)?,
-            LLVMInsertElement => {
-                let index = operand(2).filter(|index| index.as_int().is_some())?;
-                builder.insert_element(operand(0)?, operand(1)?, index)
+            LLVMExtractElement => {
+                self.partial(instruction.operand(0))?.constant_part(operand(1)?.as_int()? as u32)?
             }
+            LLVMInsertElement => self.inserted(instruction)?,
             LLVMCall if ir.callee(instruction) == Some(Callee::Op(Op::StayInLoop)) => {
                 ir.bool().int(1)
             }
