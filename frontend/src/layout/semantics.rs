@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Boundary, ElementId, Interpolation, Role, SignatureElement, SystemValue};
-use crate::program::Modifiers;
+use crate::program::{Modifiers, Scalar};
 use crate::{Arena, Diagnostic, Diagnostics, Options};
 
 const MAX_NAME_LENGTH: usize = 64;
@@ -15,6 +15,17 @@ pub(super) fn resolve(
 ) {
     if let Err(message) = try_resolve(element, options) {
         diagnostics.error(element.span, message);
+    }
+    let is_position = element.system_value == Some(SystemValue::Position);
+    if is_position
+        && element.scalar == Scalar::Float16
+        && element.boundary == Boundary::VertexOut
+        && options.vulkan().is_some()
+    {
+        // Vulkan's position has 32 bits. The backend widens this one if the flag allows it.
+        let error =
+            Diagnostic::error(element.span, "DXC does not accept a 16-bit position on Vulkan");
+        diagnostics.report(Diagnostic { flag: Some("dxc-limits"), ..error });
     }
 }
 

@@ -1,7 +1,7 @@
 //! Built-in operations that only some stages or shader models have.
 //!
-//! Derivatives and sampling are left to the backends: engines share functions between stages, and
-//! count on the optimiser to remove what a stage lacks.
+//! Derivatives, and sampling for Direct3D, are left to the backends: engines share functions between
+//! stages, and count on the optimiser to remove what a stage lacks.
 
 use super::*;
 
@@ -26,7 +26,7 @@ const ALL_MEMORY: i64 = 0xF;
 const GROUP_SYNC_OR_SCOPE: i64 = 0x3;
 const REORDER_SCOPE: i64 = 0x8;
 
-fn stages_with(intrinsic: Intrinsic) -> &'static [Stage] {
+fn stages_with(intrinsic: Intrinsic, is_vulkan: bool) -> &'static [Stage] {
     use Stage::*;
     match intrinsic {
         Intrinsic::IgnoreHit | Intrinsic::AcceptHitAndEndSearch => &[AnyHit],
@@ -36,6 +36,11 @@ fn stages_with(intrinsic: Intrinsic) -> &'static [Stage] {
         Intrinsic::CallShader => &[RayGeneration, ClosestHit, Miss, Callable],
         Intrinsic::SetMeshOutputCounts => &[Mesh],
         Intrinsic::DispatchMesh => &[Amplification],
+        // For Vulkan, DXC refuses such a sample even if nothing uses its result.
+        Intrinsic::Method(Method::Sample {
+            level: SampleLevel::Implicit | SampleLevel::Bias,
+            ..
+        }) if is_vulkan => &[Pixel, Compute, Mesh, Amplification],
         Intrinsic::RemainingRecursionLevels => &[Node],
         Intrinsic::Evaluate(Evaluation::AtVertex) | Intrinsic::Method(Method::SubpassLoad) => {
             &[Pixel]
@@ -56,7 +61,7 @@ impl Sema<'_> {
             name,
             intrinsic: Some(intrinsic),
             model,
-            stages: stages_with(intrinsic),
+            stages: stages_with(intrinsic, self.is_vulkan()),
             needs_group: false,
         };
         if intrinsic == Intrinsic::BarrierWithFlags {

@@ -121,6 +121,15 @@ impl Writer<'_, '_> {
         Some((!is_zero).then(|| self.get_as(offset, Ty::INT)))
     }
 
+    /// As [`Self::constant_offset`], for a sample or a fetch, whose rule is the same as in DXIL.
+    fn texel_offset(&mut self, offset: Value) -> Option<Option<Word>> {
+        let constant = self.constant_offset(offset);
+        if constant.is_none() && self.m.input.options.shader_model.0 < 7 {
+            self.m.error("a texel offset that is not a constant needs shader model 6.7 or later");
+        }
+        constant
+    }
+
     fn sample(&mut self, call: &TextureCall, sparse: Option<Value>) -> Val {
         let (image, id) = self.load_sampled_image(call);
         let mut coordinate = self.ids(call.coordinate.as_slice());
@@ -134,7 +143,7 @@ impl Writer<'_, '_> {
             Level::Implicit | Level::Sample(_) => {}
         }
         for &offset in &call.offsets {
-            match self.constant_offset(offset) {
+            match self.texel_offset(offset) {
                 Some(None) => {}
                 Some(Some(offset)) => extras.add(ImageOperands::CONST_OFFSET, &[offset]),
                 None => coordinate[0] = self.displaced(call, id, offset),
@@ -266,7 +275,7 @@ impl Writer<'_, '_> {
             _ => extras.add(ImageOperands::LOD, &[self.m.out.uint(0)]),
         }
         for &offset in &call.offsets {
-            match self.constant_offset(offset) {
+            match self.texel_offset(offset) {
                 Some(None) => {}
                 Some(Some(offset)) if !image.is_storage => {
                     extras.add(ImageOperands::CONST_OFFSET, &[offset])
