@@ -85,6 +85,8 @@ impl<'a> Module<'a> {
 
     pub fn finish(mut self) -> Option<Vec<Word>> {
         if self.input.program.entry_points.is_empty() {
+            let mut functions = self.input.program.functions.values();
+            self.span = functions.find(|it| it.is_exported).map_or(Span::NONE, |it| it.span);
             self.error("a SPIR-V module needs an entry point; mark one with [shader(\"...\")]");
         }
         self.finish_resources();
