@@ -133,7 +133,8 @@ impl Module {
 }
 
 impl Kind {
-    pub fn for_each_operand(&self, mut visit: impl FnMut(Value)) {
+    #[cfg(test)]
+    pub(crate) fn for_each_operand(&self, mut visit: impl FnMut(Value)) {
         self.clone().for_each_operand_mut(|value| visit(*value));
     }
 

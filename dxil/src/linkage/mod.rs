@@ -83,9 +83,8 @@ impl Declarer<'_> {
         let name = match role {
             Role::Export(function) => return self.callable(function, attributes),
             Role::PatchConstants(index) => {
-                let entry = &program.entry_points[index];
-                let function = entry.attributes.patch_constants.unwrap_or(entry.function);
-                let name = mangle::mangle(program, names, &program.functions[function]);
+                let name =
+                    mangle::mangle(program, names, &program.functions[role.function(program)]);
                 // Each hull shader has its own copy, since the numbers of their inputs differ.
                 let is_taken = self.module.functions.values().any(|other| other.name == name);
                 if is_taken { format!("{name}.{index}") } else { name }
