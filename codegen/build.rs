@@ -1,4 +1,4 @@
-//! Compiles the bridge to LLVM's passes.
+//! Compiles the bridge to LLVM's passes and debug records.
 
 use std::env;
 use std::path::Path;
@@ -10,8 +10,8 @@ fn output_of(command: &mut Command) -> String {
 }
 
 fn main() {
-    const BRIDGE: &str = "src/llvm/passes.cpp";
-    println!("cargo::rerun-if-changed={BRIDGE}");
+    const BRIDGE: [&str; 2] = ["src/llvm/debug.cpp", "src/llvm/passes.cpp"];
+    BRIDGE.iter().for_each(|file| println!("cargo::rerun-if-changed={file}"));
 
     let llvm_config = env::var("DEP_LLVM_22_CONFIG_PATH")
         .expect("LLVM 22 is missing: install llvm-22-dev, or set LLVM_SYS_221_PREFIX");
@@ -21,7 +21,7 @@ fn main() {
     }
     // llvm-sys links the C++ library.
     build.cpp(true).cpp_link_stdlib(None).warnings(false).debug(false).define("NDEBUG", None);
-    build.file(BRIDGE).compile("hlslc_passes");
+    build.files(BRIDGE).compile("hlslc_passes");
 
     // Loading the shared C++ library takes as long as compiling a small shader.
     let archive = output_of(build.get_compiler().to_command().arg("-print-file-name=libstdc++.a"));

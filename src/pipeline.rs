@@ -7,6 +7,7 @@ use hlslc_codegen::{Input, Unit};
 use hlslc_frontend::layout::{self, Layout};
 use hlslc_frontend::preprocess::{self, Preprocessed};
 use hlslc_frontend::program::Program;
+use hlslc_frontend::source::SourceMap;
 use hlslc_frontend::{self as frontend, Diagnostics, Interner, Span};
 
 use crate::files::Includes;
@@ -107,7 +108,7 @@ impl<'a> Compile<'a> {
         if self.request.emit == Emit::Nothing {
             return Some(());
         }
-        self.generate(&program, &mut layout?)
+        self.generate(&program, &mut layout?, &preprocessed.sources)
     }
 
     fn analyze(&mut self, preprocessed: &Preprocessed) -> Option<Program> {
@@ -116,11 +117,16 @@ impl<'a> Compile<'a> {
         self.end_stage("analyze").and(program)
     }
 
-    fn generate(&mut self, program: &Program, layout: &mut Layout) -> Option<()> {
+    fn generate(
+        &mut self,
+        program: &Program,
+        layout: &mut Layout,
+        sources: &SourceMap,
+    ) -> Option<()> {
         let Self { request, options, names, diagnostics, progress, output } = self;
         let wants_ir = request.emit == Emit::LlvmIr;
-        let mut unit =
-            Unit::lower(Input { program, names, options }, layout, wants_ir, diagnostics);
+        let input = Input { program, names, options, sources };
+        let mut unit = Unit::lower(input, layout, wants_ir, diagnostics);
         progress.end_stage("lower", diagnostics)?;
         if !(wants_ir && request.skip_passes) {
             unit = unit.optimize(diagnostics);

@@ -42,7 +42,7 @@ impl<'a> Unit<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Self {
         let target = Target::new(input.options);
-        let ir = Emitter::new(&target.triple, !input.options.strict_ieee, keep_names);
+        let ir = Emitter::new(&target.triple, input.options, keep_names);
         let lowered = lower::lower(&ir, input, &target, layout, diagnostics);
         Self { input, target, ir, lowered }.verified(diagnostics)
     }
@@ -70,7 +70,7 @@ impl<'a> Unit<'a> {
         };
         layout.bind(&is_used, self.input.options, diagnostics);
         metadata::describe(&self.ir, self.input, layout, resources);
-        self.ir.strip_locations();
+        self.ir.module.strip_debug_information();
         self.ir.module.print()
     }
 

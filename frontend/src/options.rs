@@ -196,6 +196,41 @@ pub struct ContainerOptions {
     pub legacy_resource_reservation: bool,
 }
 
+/// How much the code tells of its source.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DebugLevel {
+    #[default]
+    None,
+    /// Each instruction's position, scope and chain of inlined calls.
+    Lines,
+    /// And where each variable is.
+    Variables,
+}
+
+/// What debug information to write, and where.
+#[derive(Clone, Debug, Default)]
+pub struct DebugOptions {
+    pub level: DebugLevel,
+    /// Whether the files' text and the arguments are recorded.
+    pub has_sources: bool,
+    /// Whether the object itself holds it, besides the debug file.
+    pub is_embedded: bool,
+    /// `-Fd`: the debug file's name, in place of one made from the hash.
+    pub file_name: Option<String>,
+    /// `-Zss`: the hash covers the debug information too.
+    pub hashes_sources: bool,
+    /// `-Qsource_in_debug_module`: a debug file has its sources as metadata, not as a part.
+    pub sources_in_module: bool,
+    /// The name and value of each option that would repeat the compile.
+    pub arguments: Vec<(&'static str, String)>,
+}
+
+impl DebugOptions {
+    pub fn is_wanted(&self) -> bool {
+        self.level > DebugLevel::None || self.has_sources
+    }
+}
+
 /// What a library profile exports.
 #[derive(Clone, Debug, Default)]
 pub struct LibraryOptions {
@@ -251,6 +286,7 @@ pub struct Options {
     pub preprocessor: PreprocessorOptions,
     pub container: ContainerOptions,
     pub library: LibraryOptions,
+    pub debug: DebugOptions,
 }
 
 impl Options {
@@ -274,6 +310,7 @@ impl Options {
             preprocessor: PreprocessorOptions::default(),
             container: ContainerOptions::default(),
             library: LibraryOptions::default(),
+            debug: DebugOptions::default(),
         }
     }
 

@@ -9,6 +9,9 @@ use std::sync::Arc;
 
 use crate::{Arena, Id, Span};
 
+/// The path of the text that defines the macros that the compiler and the options supply.
+pub(crate) const PREDEFINITIONS: &str = "<command line>";
+
 #[derive(Debug)]
 pub struct File {
     pub path: String,
@@ -60,6 +63,8 @@ pub struct Position<'a> {
     pub path: &'a str,
     /// Counted from 1.
     pub line: u32,
+    /// Whether `#line` has chosen the path and line, so that they may lead to no text.
+    pub is_renumbered: bool,
     pub line_text: &'a str,
     /// The bytes of the line that the span covers.
     pub columns: Range<usize>,
@@ -158,12 +163,26 @@ impl SourceMap {
         let end = if offset(last.end) <= file.text.len() { offset(last.end) } else { start };
 
         let (mut path, mut line) = (file.path.as_str(), index as u32 + 1);
-        if let Some(renumbering) = self.renumbering(span.start) {
+        let renumbering = self.renumbering(span.start);
+        if let Some(renumbering) = renumbering {
             let distance = index - file.line_at(offset(renumbering.address)).0;
             line = renumbering.next_line.saturating_add(distance as u32).saturating_sub(1);
             path = renumbering.path.as_deref().unwrap_or(path);
         }
-        Some(Position { path, line, line_text, columns: column(start)..column(end.max(start)) })
+        let columns = column(start)..column(end.max(start));
+        Some(Position { path, line, is_renumbered: renumbering.is_some(), line_text, columns })
+    }
+
+    /// Where a debugger should stop for `span`: outside any macro, or else on the first line.
+    pub fn stop(&self, span: Span) -> Position<'_> {
+        let path = self.files.values().next().map_or("", |main| &main.path);
+        let top = Position { path, line: 1, is_renumbered: false, line_text: "", columns: 0..0 };
+        self.position(self.use_site(span)).unwrap_or(top)
+    }
+
+    /// The files that a debugger shows, the main one first.
+    pub fn shown_files(&self) -> impl Iterator<Item = &File> {
+        self.files.values().filter(|file| file.path != PREDEFINITIONS)
     }
 
     /// The macros whose expansion produced `span`, outermost first: the name of each, and the part

@@ -29,7 +29,7 @@ impl Emitter {
                 ("hlsl.unroll", count.map_or(0, |count| count.min(1 << 30) as i32))
             }
         };
-        let (count, span) = (self.int(count).into(), self.int(self.span_number()).into());
+        let (count, span) = (self.int(count).into(), self.int(self.position_number()).into());
         let property = self.module.node(&[self.module.string(name), count, span]);
         self.module.attach(latch, LOOP_HINT, self.module.loop_node(property));
     }
@@ -41,7 +41,7 @@ impl Emitter {
             0 => LoopHint::Unroll(None),
             count => LoopHint::Unroll(Some(count as u32)),
         };
-        Some((hint, self.numbered_span(property.operand(2).as_int()? as u32)))
+        Some((hint, self.numbered_position(property.operand(2).as_int()? as u32).span))
     }
 
     pub fn remove_loop_hint(&self, latch: Value) {

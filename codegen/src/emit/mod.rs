@@ -4,18 +4,20 @@ mod arithmetic;
 mod callee;
 mod hints;
 mod parts;
+mod positions;
 
 pub use callee::*;
 pub use parts::Values;
+pub use positions::Position;
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::ffi::CStr;
 
-use hlslc_frontend::Span;
+use hlslc_frontend::Options;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::llvm::{Block, Builder, Linkage, Metadata, Module, Opcode, Type, Value};
+use crate::llvm::{Block, Builder, Linkage, Module, Opcode, Type, Value};
 use crate::view::{Op, Scalar, StageOp};
 
 /// Pointers are 32 bits, and no vector is padded: a `<3 x float>` takes 12 bytes.
@@ -40,26 +42,20 @@ pub struct Emitter {
     pub module: Module,
     declarations: RefCell<FxHashMap<Signature, Value>>,
     callees: RefCell<FxHashMap<Value, Callee>>,
-    /// An instruction's line number is its span's position here, counted from one.
-    spans: RefCell<Vec<Span>>,
-    scope: Metadata,
-    /// What is being lowered.
-    pub span: Cell<Span>,
+    positions: positions::Positions,
     fast_math: bool,
 }
 
 impl Emitter {
-    pub fn new(triple: &str, fast_math: bool, keep_names: bool) -> Self {
+    pub fn new(triple: &str, options: &Options, keep_names: bool) -> Self {
         let module = Module::new(triple, DATA_LAYOUT, keep_names);
         Self {
             builder: module.builder(),
-            scope: module.location_scope(),
+            positions: positions::Positions::new(&module, options.debug.level),
             module,
             declarations: RefCell::default(),
             callees: RefCell::default(),
-            spans: RefCell::default(),
-            span: Cell::new(Span::NONE),
-            fast_math,
+            fast_math: !options.strict_ieee,
         }
     }
 
@@ -150,43 +146,13 @@ impl Emitter {
         value
     }
 
-    /// Ties an instruction to the current span, for errors that are found after optimisation.
-    pub fn located(&self, value: Value) -> Value {
-        if value.is_instruction() {
-            self.module.set_line(value, Some((self.span_number(), self.scope)));
-        }
-        value
-    }
-
-    pub fn span_of(&self, instruction: Value) -> Span {
-        self.numbered_span(self.module.line(instruction))
-    }
-
-    fn span_number(&self) -> u32 {
-        let mut spans = self.spans.borrow_mut();
-        if spans.last() != Some(&self.span.get()) {
-            spans.push(self.span.get());
-        }
-        spans.len() as u32
-    }
-
-    fn numbered_span(&self, number: u32) -> Span {
-        number.checked_sub(1).map_or(Span::NONE, |index| self.spans.borrow()[index as usize])
-    }
-
-    /// Takes away the span numbers, which mean nothing outside this compile.
-    pub fn strip_locations(&self) {
-        for instruction in self.module.functions().flat_map(Value::instructions) {
-            self.module.set_line(instruction, None);
-        }
-    }
-
     /// Builds at the start of a function, and then goes on at the end of the current block.
     pub fn at_entry<T>(&self, function: Value, build: impl FnOnce() -> T) -> T {
         let current = self.builder.block();
         self.builder.move_to_start(function.entry_block());
         let built = build();
         self.builder.move_to_end(current);
+        self.set_position(self.position());
         built
     }
 }

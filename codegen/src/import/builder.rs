@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::graph::Graph;
-use crate::view::{Instruction, Kind, Op, Scalar, Type, Value};
+use crate::view::{Instruction, Kind, Op, Scalar, SiteId, Type, Value};
 
 pub type Bits = SmallVec<[u64; 2]>;
 
@@ -13,6 +13,7 @@ pub struct Builder<'a> {
     pub values: Arena<Instruction>,
     /// Of the LLVM instruction that is being imported.
     pub span: Span,
+    pub site: Option<SiteId>,
     pub precise: bool,
     graph: &'a Graph,
     node: usize,
@@ -27,6 +28,7 @@ impl<'a> Builder<'a> {
         Self {
             values,
             span: Span::NONE,
+            site: None,
             precise: false,
             graph,
             node: 0,
@@ -70,8 +72,8 @@ impl<'a> Builder<'a> {
     }
 
     pub fn push(&mut self, kind: Kind, ty: Type) -> Value {
-        let value =
-            self.values.push(Instruction { kind, ty, precise: self.precise, span: self.span });
+        let Self { precise, span, site, .. } = *self;
+        let value = self.values.push(Instruction { kind, ty, precise, span, site });
         self.block.push(value);
         value
     }
@@ -110,17 +112,8 @@ impl<'a> Builder<'a> {
 
     fn outside_blocks(&mut self, kind: Kind, ty: Type) -> Value {
         let values = &mut self.values;
-        let add = |(kind, ..): &(Kind, Type, bool)| {
-            (
-                values.push(Instruction {
-                    kind: kind.clone(),
-                    ty,
-                    precise: false,
-                    span: Span::NONE,
-                }),
-                0,
-            )
-        };
+        let add =
+            |(kind, ..): &(Kind, Type, bool)| (values.push(Instruction::new(kind.clone(), ty)), 0);
         self.numbered.entry((kind, ty, false)).or_insert_with_key(add).0
     }
 }

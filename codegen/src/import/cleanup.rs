@@ -2,13 +2,14 @@
 
 use hlslc_frontend::{Arena, Id};
 
-use crate::view::{Function, Kind, Module, Place, Storage, Value, Variable, VariableId};
+use super::debug::keep_descriptions;
+use crate::view::{DebugInfo, Function, Kind, Module, Place, Storage, Value, Variable, VariableId};
 
 pub fn clean_up(module: &mut Module) {
     let mut is_read = vec![false; module.variables.len()];
     for function in &mut module.functions {
         make_tables(function, &mut module.variables);
-        remove_dead_code(function, &mut is_read);
+        remove_dead_code(function, &module.debug, &mut is_read);
     }
     remove_unread_variables(module, &is_read);
 }
@@ -78,7 +79,7 @@ fn make_tables(function: &mut Function, variables: &mut Arena<Variable>) {
 }
 
 /// A store to a variable is live only once a read of that variable is.
-fn remove_dead_code(function: &mut Function, is_read: &mut [bool]) {
+fn remove_dead_code(function: &mut Function, debug: &DebugInfo, is_read: &mut [bool]) {
     let mut stores = vec![Vec::new(); is_read.len()];
     let mut pending: Vec<Value> =
         function.blocks.values().filter_map(|block| block.terminator.operand()).collect();
@@ -101,6 +102,9 @@ fn remove_dead_code(function: &mut Function, is_read: &mut [bool]) {
             is_read[variable.index()] = true;
             pending.append(&mut stores[variable.index()]);
         }
+    }
+    if !debug.pieces.is_empty() {
+        keep_descriptions(function, debug, &mut is_live);
     }
     for block in function.blocks.values_mut() {
         block.instructions.retain(|value| is_live[value.index()]);

@@ -14,6 +14,7 @@ impl Importer<'_> {
     pub(super) fn instruction(&mut self, instruction: llvm::Value) -> Option<Imported> {
         let opcode = instruction.opcode()?;
         self.out.span = self.ir.span_of(instruction);
+        self.out.site = self.site_of(instruction);
         self.out.precise = instruction.is_precise()
             && !matches!(opcode, LLVMPHI | LLVMSelect | LLVMFPExt | LLVMFPTrunc);
         let operand = |index| instruction.operand(index);

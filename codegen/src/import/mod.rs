@@ -3,6 +3,7 @@
 mod builder;
 mod calls;
 mod cleanup;
+mod debug;
 mod handles;
 mod instructions;
 mod lanes;
@@ -14,6 +15,7 @@ mod simplify;
 use std::rc::Rc;
 
 use hlslc_frontend::layout::Layout;
+use hlslc_frontend::program::Types;
 use hlslc_frontend::{Arena, Diagnostics, Id, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -38,6 +40,7 @@ pub fn import(
     diagnostics: &mut Diagnostics,
 ) -> Module {
     let mut variables = Variables::default();
+    let mut debug = debug::Tables::default();
     let mut functions = Vec::new();
     for &(role, function) in &lowered.wrappers {
         let blocks = Blocks::of(function);
@@ -54,7 +57,9 @@ pub fn import(
             target,
             layout,
             diagnostics,
+            types: &input.program.types,
             variables: &mut variables,
+            debug: &mut debug,
             blocks: &blocks,
             out: Builder::new(&blocks.graph),
             values: FxHashMap::default(),
@@ -63,7 +68,7 @@ pub fn import(
         if target.loops_must_end {
             importer.report_endless_loops();
         }
-        let mut function = importer.run(role);
+        let mut function = importer.run(role, function);
         if input.options.has_payload_qualifiers() {
             payloads::remove_unseen_stores(
                 &mut function,
@@ -74,8 +79,8 @@ pub fn import(
         }
         functions.push(function);
     }
-    let mut module =
-        Module { variables: variables.list, records: lowered.records.list.clone(), functions };
+    let (records, debug) = (lowered.records.list.clone(), debug.finish(&lowered.described));
+    let mut module = Module { variables: variables.list, records, functions, debug };
     cleanup::clean_up(&mut module);
     module
 }
@@ -100,7 +105,9 @@ struct Importer<'a> {
     target: &'a Target,
     layout: &'a Layout,
     diagnostics: &'a mut Diagnostics,
+    types: &'a Types,
     variables: &'a mut Variables,
+    debug: &'a mut debug::Tables,
     /// Of the function. It stands in for a position that the optimiser has lost.
     declared_at: Span,
     blocks: &'a Blocks,
@@ -111,26 +118,33 @@ struct Importer<'a> {
 }
 
 impl Importer<'_> {
-    fn run(mut self, role: Role) -> Function {
+    fn run(mut self, role: Role, function: llvm::Value) -> Function {
         let blocks = self.blocks;
         let mut imported = Arena::default();
         for &node in blocks.graph.order() {
             let block = blocks.list[node];
             self.out.start_block(node);
-            for instruction in
-                block.instructions().filter(|&instruction| instruction != block.terminator())
-            {
+            let last = block.terminator();
+            for instruction in block.instructions().filter(|&instruction| instruction != last) {
+                self.describe_before(instruction);
                 if let Some(result) = self.instruction(instruction) {
                     self.values.insert(instruction, result);
                 }
             }
-            let terminator = self.terminator(block.terminator());
+            self.describe_before(last);
+            let (terminator, site) = (self.terminator(last), self.site_of(last));
             let loop_hint = blocks.loop_hint(self.ir, node).map(|(hint, _)| hint);
-            imported.push(Block { instructions: self.out.finish_block(), terminator, loop_hint });
+            imported.push(Block {
+                instructions: self.out.finish_block(),
+                terminator,
+                loop_hint,
+                site,
+            });
         }
         for phi in blocks.graph.order().iter().flat_map(|&node| blocks.list[node].phis()) {
             self.complete_phi(phi);
         }
+        self.describe_memory(function);
         Function { role, values: self.out.values, blocks: imported }
     }
 

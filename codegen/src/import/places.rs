@@ -15,9 +15,9 @@ use crate::view::{
 /// A scalar or vector member of a variable, in all elements of the arrays around it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Leaf {
-    root: llvm::Value,
+    pub root: llvm::Value,
     /// The field that it is in, for each struct on the way down.
-    fields: SmallVec<[u32; 4]>,
+    pub fields: SmallVec<[u32; 4]>,
 }
 
 /// The way down a variable's type to an address.
@@ -199,6 +199,7 @@ impl Importer<'_> {
             storage,
             element: widened(view_type(descent.ty)),
             count,
+            holds: Vec::new(),
         });
         self.variables.ids.insert(descent.leaf, id);
         id

@@ -1,14 +1,14 @@
-//! Metadata and source locations.
+//! Metadata.
 
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::*;
 use llvm_sys::prelude::LLVMMetadataRef;
 
-use super::{Module, UNNAMED, Value, c_string, raw};
+use super::{Module, Value, c_string, raw};
 
 #[derive(Clone, Copy, Debug)]
 #[repr(transparent)]
-pub struct Metadata(LLVMMetadataRef);
+pub struct Metadata(pub(super) LLVMMetadataRef);
 
 impl From<Value> for Metadata {
     fn from(constant: Value) -> Self {
@@ -63,48 +63,5 @@ impl Module {
 
     fn metadata_kind(&self, name: &str) -> u32 {
         unsafe { LLVMGetMDKindIDInContext(self.context, name.as_ptr().cast(), name.len() as u32) }
-    }
-
-    /// The one scope that every location is in.
-    pub fn location_scope(&self) -> Metadata {
-        unsafe {
-            let builder = LLVMCreateDIBuilder(self.module);
-            let file = LLVMDIBuilderCreateFile(builder, UNNAMED, 0, UNNAMED, 0);
-            let ty = std::ptr::null_mut();
-            let scope = LLVMDIBuilderCreateFunction(
-                builder,
-                file,
-                UNNAMED,
-                0,
-                UNNAMED,
-                0,
-                file,
-                0,
-                ty,
-                1,
-                0,
-                0,
-                LLVMDIFlagZero,
-                0,
-            );
-            LLVMDisposeDIBuilder(builder);
-            Metadata(scope)
-        }
-    }
-
-    /// Gives an instruction a line number, or with `None` takes it away.
-    pub fn set_line(&self, instruction: Value, line: Option<(u32, Metadata)>) {
-        let none = std::ptr::null_mut();
-        unsafe {
-            let location = line.map_or(none, |(line, scope)| {
-                LLVMDIBuilderCreateDebugLocation(self.context, line, 0, scope.0, none)
-            });
-            LLVMInstructionSetDebugLoc(instruction.0, location);
-        }
-    }
-
-    /// Zero if the instruction has none.
-    pub fn line(&self, instruction: Value) -> u32 {
-        unsafe { LLVMGetDebugLocLine(instruction.0) }
     }
 }

@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 mod builder;
+mod debug;
 mod metadata;
 mod module;
 mod passes;
@@ -13,6 +14,7 @@ mod types;
 mod values;
 
 pub use builder::Builder;
+pub use debug::{Location, Note};
 pub use llvm_sys::LLVMRealPredicate as FloatPredicate;
 pub use llvm_sys::{LLVMIntPredicate as IntPredicate, LLVMOpcode as Opcode};
 pub use metadata::Metadata;

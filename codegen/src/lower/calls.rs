@@ -54,7 +54,7 @@ impl Lowerer<'_> {
             return self.call_accessor(function, accessed, this, arguments);
         }
         if function.body.is_none() && self.options.stage == Stage::Library && this.is_none() {
-            self.ir.span.set(span);
+            self.ir.set_span(span);
             return self.call_import(id, arguments);
         }
         let mut call = PendingCall::default();
@@ -85,7 +85,7 @@ impl Lowerer<'_> {
             let place = self.place(argument);
             self.pass(&mut call, parameter, &place, is_unaliased);
         }
-        self.ir.span.set(span);
+        self.ir.set_span(span);
         self.finish_call(id, call)
     }
 

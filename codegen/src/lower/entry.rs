@@ -62,6 +62,7 @@ impl Lowerer<'_> {
                 let run = |sequence: &Sequence| {
                     sequence.iter().for_each(|&(_, f)| _ = ir.builder.call(f, &[]))
                 };
+                this.enter_function_scope(root.function);
                 run(&constructors);
                 this.call_root(root, first_port);
                 program.vulkan.epilogue.iter().for_each(|&expr| this.evaluate(expr));
@@ -182,12 +183,12 @@ impl Lowerer<'_> {
         let mut call = PendingCall::default();
         let mut outputs = Vec::new();
         if function.this.is_some() {
-            self.ir.span.set(function.span);
+            self.ir.set_span(function.span);
             return self.error("exporting a method is not supported");
         }
         for (position, parameter) in function.parameters.iter().enumerate() {
             let local = &self.program.locals[parameter.local];
-            self.ir.span.set(local.span);
+            self.ir.set_span(local.span);
             let variable =
                 root.layout.as_ref().map_or(&no_slots, |layout| &layout.parameters[position]);
             let uniform = UniformVariable::Parameter(parameter.local);
@@ -220,7 +221,7 @@ impl Lowerer<'_> {
             };
             self.pass(&mut call, parameter, &place, true);
         }
-        self.ir.span.set(function.span);
+        self.ir.set_span(function.span);
         let result = self.finish_call(root.function, call);
         match &root.layout {
             Some(layout) => outputs.push((result, &layout.result)),

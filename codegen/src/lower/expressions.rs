@@ -59,7 +59,7 @@ impl Lowerer<'_> {
             }
             _ => Place::value(expr.ty, self.value(id)),
         };
-        self.ir.span.set(expr.span);
+        self.ir.set_span(expr.span);
         place
     }
 
@@ -74,7 +74,7 @@ impl Lowerer<'_> {
     pub(super) fn value(&mut self, id: ExprId) -> Value {
         let expr = &self.program.exprs[id];
         self.frame.size += 1;
-        self.ir.span.set(expr.span);
+        self.ir.set_span(expr.span);
         match &expr.kind {
             ExprKind::Constant(numbers) => self.constant(&mut numbers.iter().copied(), expr.ty),
             ExprKind::String(_) => self.ir.nothing(),
@@ -94,11 +94,13 @@ impl Lowerer<'_> {
             }
             &ExprKind::Unary(op, operand) => {
                 let operand = self.value(operand);
+                self.ir.set_span(expr.span);
                 self.unary(op, operand)
             }
             &ExprKind::Binary(op, left, right) => {
                 let scalar = self.scalar_of(self.type_of(left));
                 let (left, right) = (self.value(left), self.value(right));
+                self.ir.set_span(expr.span);
                 self.binary(op, scalar, left, right)
             }
             &ExprKind::ShortCircuit { is_and, left, right } => {
@@ -137,6 +139,7 @@ impl Lowerer<'_> {
             ExprKind::Construct(operands) => {
                 let typed = |&operand| (self.value(operand), self.type_of(operand));
                 let operands: Vec<_> = operands.iter().map(typed).collect();
+                self.ir.set_span(expr.span);
                 self.construct(&operands, expr.ty)
             }
             ExprKind::Intrinsic(intrinsic, arguments) => {

@@ -56,10 +56,7 @@ impl Lowerer<'_> {
     /// Calls a function, lowering it first if this is a new way to call it.
     pub(super) fn call_instance(&mut self, key: InstanceKey, arguments: &[Value]) -> Value {
         let function = &self.program.functions[key.0];
-        let span = self.ir.span.get();
-        let instance = self.instance(key);
-        self.ir.span.set(span);
-        let Some(instance) = instance else {
+        let Some(instance) = self.instance(key) else {
             let name = &self.names[function.name];
             self.error(match function.body {
                 Some(_) => format!("'{name}' calls itself, and shaders cannot be recursive"),
@@ -86,7 +83,9 @@ impl Lowerer<'_> {
         self.instances.insert(key.clone(), None);
         let lowered = self.declare_function(function, &key.1);
         let frame = self.define(lowered, |this| {
+            this.enter_function_scope(key.0);
             this.bind_parameters(function, lowered, &key.1);
+            this.describe_parameters(function);
             this.body(function, body);
         });
         let instance = Instance {
@@ -101,7 +100,7 @@ impl Lowerer<'_> {
     /// Fills in a function, and then goes on where lowering was.
     pub(super) fn define(&mut self, function: Value, build: impl FnOnce(&mut Self)) -> Frame {
         let outer_block = self.frame.exit.is_some().then(|| self.ir.builder.block());
-        let outer = std::mem::take(&mut self.frame);
+        let (outer, outer_position) = (std::mem::take(&mut self.frame), self.ir.position());
         function.add_attribute("nounwind", 0);
         function.add_attribute("convergent", 0);
         function.add_attribute("mustprogress", 0);
@@ -111,6 +110,7 @@ impl Lowerer<'_> {
         if let Some(block) = outer_block {
             self.ir.builder.move_to_end(block);
         }
+        self.ir.set_position(outer_position);
         std::mem::replace(&mut self.frame, outer)
     }
 
@@ -172,7 +172,6 @@ impl Lowerer<'_> {
     /// Every `return` goes through one block, so that inlining makes no phi of an aggregate.
     fn body(&mut self, function: &Function, body: &[hlslc_frontend::program::Stmt]) {
         let ir = self.ir;
-        ir.span.set(function.span);
         let exit = ir.new_block(c"return");
         self.frame.exit = Some(exit);
         if self.program.types[function.result] != Type::Void {
@@ -183,7 +182,7 @@ impl Lowerer<'_> {
         self.statements(body);
         ir.builder.jump(exit);
         ir.enter(exit);
-        ir.span.set(function.span);
+        ir.set_span(function.span);
         let result = self.frame.result.clone().map(|result| self.load(&result));
         ir.builder.ret(result);
     }

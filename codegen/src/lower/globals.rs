@@ -80,7 +80,7 @@ impl Lowerer<'_> {
         let mut place = match global.storage {
             program::Storage::Uniform(_) => self.uniform(UniformVariable::Global(id), global.ty),
             program::Storage::GroupShared if self.is_mesh_payload(id) => {
-                self.ir.span.set(global.span);
+                self.ir.set_span(global.span);
                 self.record(RecordKind::SharedPayload, global.ty).1
             }
             program::Storage::GroupShared => self.variable(id, Storage::GroupShared, None),
@@ -197,7 +197,7 @@ impl Lowerer<'_> {
 
     pub(super) fn initialize(&mut self, id: GlobalId) {
         let (global, target) = (&self.program.globals[id], self.global(id));
-        self.ir.span.set(global.span);
+        self.ir.set_span(global.span);
         self.initialize_variable(&target, global.initializer);
     }
 }

@@ -4,6 +4,7 @@ mod buffers;
 mod calls;
 mod components;
 mod conversions;
+mod debug;
 mod entry;
 mod expressions;
 mod functions;
@@ -17,10 +18,12 @@ mod stage_io;
 mod statements;
 mod types;
 
+pub use debug::Described;
 pub use globals::ResourceGlobals;
 
 use hlslc_frontend::layout::{Layout, TypeLayoutId};
 use hlslc_frontend::program::{ExprId, GlobalId, Program, TypeId};
+use hlslc_frontend::source::SourceMap;
 use hlslc_frontend::{Diagnostics, Interner, Options, Span};
 use rustc_hash::FxHashMap;
 
@@ -29,12 +32,13 @@ use crate::emit::Emitter;
 use crate::llvm::{Type, Value};
 use crate::view::Role;
 
-/// What lowering reads.
+/// What lowering and the backends read.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     pub program: &'a Program,
     pub names: &'a Interner,
     pub options: &'a Options,
+    pub sources: &'a SourceMap,
 }
 
 /// What lowering leaves in a module.
@@ -45,6 +49,7 @@ pub struct Lowered {
     pub resources: ResourceGlobals,
     /// Where each groupshared variable is declared.
     pub declarations: FxHashMap<Value, Span>,
+    pub described: Described,
 }
 
 pub fn lower(
@@ -70,14 +75,17 @@ pub fn lower(
         ports: Vec::new(),
         guards: FxHashMap::default(),
         instances: FxHashMap::default(),
+        described: Described::default(),
         frame: functions::Frame::default(),
     };
     let wrappers = lowerer.wrappers();
+    lowerer.describe_globals(&wrappers);
     Lowered {
         wrappers,
         records: lowerer.records,
         resources: lowerer.resources,
         declarations: lowerer.declarations,
+        described: lowerer.described,
     }
 }
 
@@ -99,6 +107,7 @@ struct Lowerer<'a> {
     /// The flag that says whether each static local has been initialised.
     guards: FxHashMap<GlobalId, Value>,
     instances: FxHashMap<functions::InstanceKey, Option<functions::Instance>>,
+    described: Described,
     /// The function being lowered.
     frame: functions::Frame,
 }
@@ -114,7 +123,7 @@ impl Lowerer<'_> {
 
     /// Reports an error in what is being lowered.
     fn error(&mut self, message: impl Into<String>) {
-        self.diagnostics.error(self.ir.span.get(), message);
+        self.diagnostics.error(self.ir.span(), message);
     }
 
     /// Reports a missing feature, and gives a value to go on with.

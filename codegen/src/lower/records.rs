@@ -33,7 +33,7 @@ impl Lowerer<'_> {
             .get(Context { ir, layouts: &self.layout.types, names: self.names }, layout);
         let address =
             ir.module.add_global("record", lowered, space::DEVICE, Linkage::LLVMExternalLinkage);
-        let id = self.records.list.push(Record { kind, ty, layout, span: ir.span.get() });
+        let id = self.records.list.push(Record { kind, ty, layout, span: ir.span() });
         self.records.ids.insert(address, id);
         let storage =
             Storage::Buffer(Buffer { layout, access: BufferAccess::Record, is_writable: true });
@@ -69,7 +69,7 @@ impl Lowerer<'_> {
 
     /// Calls a function that another library defines.
     pub(super) fn call_import(&mut self, id: FunctionId, arguments: &[ExprId]) -> Place {
-        let (function, span) = (&self.program.functions[id], self.ir.span.get());
+        let (function, span) = (&self.program.functions[id], self.ir.span());
         let mut sources = Vec::new();
         for (parameter, &argument) in function.parameters.iter().zip(arguments) {
             let source = self.place(argument);
@@ -79,7 +79,7 @@ impl Lowerer<'_> {
                 source
             });
         }
-        self.ir.span.set(span);
+        self.ir.set_span(span);
         let first = Id::new(self.records.list.len());
         let mut outputs = Vec::new();
         for (parameter, source) in function.parameters.iter().zip(sources) {

@@ -62,7 +62,7 @@ impl Lowerer<'_> {
 
     fn read_row(&self, slot: Slot, row: u32, wanted: Numeric, vertex: Option<Value>) -> Value {
         let element = &self.layout.elements[slot.element];
-        self.ir.span.set(element.span);
+        self.ir.set_span(element.span);
         let (op, columns) = match element.system_value {
             Some(SystemValue::DispatchThreadId) => (SystemOp::DispatchThreadId, 3),
             Some(SystemValue::GroupId) => (SystemOp::GroupId, 3),
@@ -99,7 +99,7 @@ impl Lowerer<'_> {
         let Some(&slot) = slots.next() else { return };
         let (ir, value) = (self.ir, self.load(source));
         let element = &self.layout.elements[slot.element];
-        ir.span.set(element.span);
+        ir.set_span(element.span);
         if element.annotations.modifiers.contains(Modifiers::PRECISE) {
             ir.perform(Callee::Precise, &[value]);
         }
@@ -169,13 +169,13 @@ impl Lowerer<'_> {
 
     /// `Append` if there is a vertex, and otherwise `RestartStrip`.
     pub(super) fn write_to_stream(&mut self, stream: &Place, vertex: Option<&Place>) {
-        let (object, span) = (self.load(stream), self.ir.span.get());
+        let (object, span) = (self.load(stream), self.ir.span());
         self.with_port(object, stream.ty, |this, port| {
             if let Some(vertex) = vertex {
                 this.write_outputs(vertex, &mut port.slots.iter(), None);
             }
             let op = if vertex.is_some() { StageOp::EmitVertex } else { StageOp::EndPrimitive };
-            this.ir.span.set(span);
+            this.ir.set_span(span);
             this.ir.perform(Callee::Op(Op::Stage(op(port.stream))), &[]);
         });
     }

@@ -7,7 +7,7 @@ use super::Lowerer;
 use super::places::{Place, PlaceKind};
 use crate::emit::Callee;
 use crate::llvm::{Block, Value};
-use crate::view::Op;
+use crate::view::{Op, VariableKind};
 
 /// An enclosing loop or switch.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl Lowerer<'_> {
             Stmt::Expr(expr) => self.evaluate(*expr),
             Stmt::Declare(local, initializer) => self.declare(*local, *initializer),
             Stmt::InitializeStatic(global) => self.initialize_once(*global),
-            Stmt::Block(statements) => self.statements(statements),
+            Stmt::Block(statements) => self.block(statements),
             Stmt::If { condition, then, otherwise, hint } => {
                 self.branch(*condition, then, otherwise, *hint)
             }
@@ -62,7 +62,7 @@ impl Lowerer<'_> {
                 self.leave_for(self.frame.exit.expect("`return` is in a function"));
             }
             Stmt::Discard(span) => {
-                ir.span.set(*span);
+                ir.set_span(*span);
                 ir.perform(Callee::Op(Op::Discard), &[ir.bool().int(1)]);
             }
         }
@@ -94,13 +94,15 @@ impl Lowerer<'_> {
 
     fn declare(&mut self, id: LocalId, initializer: Option<ExprId>) {
         let local = &self.program.locals[id];
-        self.ir.span.set(local.span);
+        self.ir.set_span(local.span);
         if self.frame.locals.contains_key(&id) || local.is_reassigned || initializer.is_none() {
             let target = self.local(id);
             self.initialize_variable(&target, initializer);
         } else if let Some(source) = initializer.map(|expr| self.place(expr)) {
+            self.ir.set_span(local.span);
             self.bind_unchanging(id, source);
         }
+        self.describe_local(id, VariableKind::Local);
     }
 
     pub(super) fn initialize_variable(&mut self, variable: &Place, initializer: Option<ExprId>) {
@@ -163,9 +165,9 @@ impl Lowerer<'_> {
     ) {
         let ir = self.ir;
         let (span, condition) = (self.program.exprs[condition].span, self.value(condition));
-        ir.span.set(span);
+        ir.set_span(span);
         if let Some(known) = condition.as_int() {
-            return self.statements(if known != 0 { then } else { otherwise });
+            return self.block(if known != 0 { then } else { otherwise });
         }
         // A selection that replaces the branch has only its condition to say where it was.
         ir.located(condition);
@@ -175,7 +177,7 @@ impl Lowerer<'_> {
         for (block, body) in [(first, then), (second, otherwise)] {
             if block != after {
                 self.enter_arm(block, hint);
-                self.statements(body);
+                self.block(body);
                 ir.builder.jump(after);
             }
         }
@@ -201,6 +203,7 @@ impl Lowerer<'_> {
         let ir = self.ir;
         let [header, next, exit] =
             [c"loop", c"loop.next", c"loop.end"].map(|name| ir.new_block(name));
+        ir.set_span(looped.span);
         ir.builder.jump(header);
         ir.enter(header);
         let wave_operations = self.frame.wave_operations;
@@ -210,7 +213,7 @@ impl Lowerer<'_> {
             ir.enter(body);
         }
         self.frame.scopes.push(Scope { exit, next: Some(next), wave_operations });
-        self.statements(&looped.body);
+        self.block(&looped.body);
         self.frame.scopes.pop();
         ir.builder.jump(next);
         ir.enter(next);
@@ -223,7 +226,7 @@ impl Lowerer<'_> {
         };
         let preferred =
             (self.options.flow_control == Some(FlowControl::Prefer)).then_some(LoopHint::Loop);
-        ir.span.set(looped.span);
+        ir.set_span(looped.span);
         ir.located(latch);
         if let Some(hint) = looped.hint.or(preferred) {
             ir.hint_loop(latch, hint);

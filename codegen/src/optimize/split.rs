@@ -56,7 +56,22 @@ fn split(ir: &Emitter, local: Value) -> Option<()> {
             Address { root: variable, constant: address.constant - field.offset, ..address };
         access.set_operand(position, moved.build(ir));
     }
+    move_notes(ir, local, &fields);
     Some(())
+}
+
+/// Tells a debugger where each field has gone.
+fn move_notes(ir: &Emitter, local: Value, fields: &[Field]) {
+    let notes = ir.address_notes(local.block().function());
+    for note in notes.into_iter().filter(|note| note.value() == Some(local)) {
+        ir.builder.move_before(local);
+        for field in fields.iter().filter(|field| field.variable.is_some()) {
+            let mut moved = note.with_value(field.variable);
+            moved.offset += 8 * field.offset as u64;
+            moved.size = 8 * ir.module.size_of(field.ty);
+            ir.builder.note(moved);
+        }
+    }
 }
 
 fn flatten(ir: &Emitter, ty: Type, offset: i64, fields: &mut Vec<Field>) {

@@ -30,6 +30,11 @@ pub fn localize(ir: &Emitter, entry_points: &[Value]) {
             ir.builder.move_before(first);
             let local = ir.builder.alloca(global.stored_type()).named(&global.name());
             ir.builder.store(local, without_null_handles(initial));
+            for note in
+                ir.address_notes(function).into_iter().filter(|it| it.value() == Some(global))
+            {
+                ir.builder.note(note.with_value(Some(local)));
+            }
             redirect(ir, function, global, local);
         }
     }

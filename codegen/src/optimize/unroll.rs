@@ -253,6 +253,9 @@ fn unroll(ir: &Emitter, body: &Body, iterations: &[Iteration]) {
 /// Gives the copy's terminator, which still leads to the original blocks.
 fn copy_instructions(ir: &Emitter, block: Block, visit: Visit, copies: &mut Copies) -> Value {
     for instruction in block.instructions().filter(|instruction| !instruction.is(Opcode::LLVMPHI)) {
+        for note in ir.notes(instruction) {
+            ir.builder.note(note.with_value(note.value().map(|value| copies.value(value))));
+        }
         if let (Visit::Takes(target), true) = (visit, instruction == block.terminator()) {
             return ir.builder.jump(target);
         }

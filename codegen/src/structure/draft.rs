@@ -1,11 +1,11 @@
 //! The structured function while it is being built.
 
+use hlslc_frontend::Arena;
 use hlslc_frontend::program::LoopHint;
-use hlslc_frontend::{Arena, Span};
 use rustc_hash::FxHashMap;
 
 use super::{Construct, Structured, dominance};
-use crate::view::{Block, BlockId, Function, Instruction, Kind, Terminator, Type, Value};
+use crate::view::{Block, BlockId, Function, Instruction, Kind, SiteId, Terminator, Type, Value};
 
 /// Stand-ins for blocks that are opened after the edges into them are made.
 pub(super) const MERGE: BlockId = BlockId::new(u32::MAX as usize);
@@ -51,7 +51,12 @@ impl Draft {
     pub fn open(&mut self) -> BlockId {
         self.constructs.push(None);
         let terminator = Terminator::Unreachable;
-        self.function.blocks.push(Block { instructions: Vec::new(), terminator, loop_hint: None })
+        self.function.blocks.push(Block {
+            instructions: Vec::new(),
+            terminator,
+            loop_hint: None,
+            site: None,
+        })
     }
 
     pub fn close(&mut self, terminator: Terminator) {
@@ -96,8 +101,10 @@ impl Draft {
         self.function.blocks[block].instructions.push(value);
     }
 
-    pub fn mark_end_of(&mut self, source_block: BlockId) {
-        self.ends[source_block.index()] = self.current();
+    pub fn mark_end_of(&mut self, source_block: BlockId, site: Option<SiteId>) {
+        let current = self.current();
+        self.ends[source_block.index()] = current;
+        self.function.blocks[current].site = site;
     }
 
     pub fn append_to_end_of(&mut self, source_block: BlockId, kind: Kind, ty: Type) -> Value {
@@ -130,7 +137,7 @@ impl Draft {
     }
 
     fn define(&mut self, kind: Kind, ty: Type) -> Value {
-        self.function.values.push(Instruction { kind, ty, precise: false, span: Span::NONE })
+        self.function.values.push(Instruction::new(kind, ty))
     }
 
     pub fn redefine(&mut self, value: Value, kind: Kind) {

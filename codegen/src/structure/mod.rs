@@ -181,7 +181,7 @@ impl Walk<'_> {
                 _ => self.draft.push(value),
             }
         }
-        self.draft.mark_end_of(block);
+        self.draft.mark_end_of(block, self.source.blocks[block].site);
     }
 
     /// Gives a discard its own block, since on some targets it is a terminator.

@@ -1,7 +1,5 @@
 //! Runs random reducible graphs before and after structuring.
 
-use hlslc_frontend::Span;
-
 use super::{Construct, Structured, structure};
 use crate::graph::Graph;
 use crate::view::*;
@@ -41,7 +39,7 @@ fn random_graph(random: &mut Random) -> Vec<Vec<usize>> {
 }
 
 fn define(function: &mut Function, kind: Kind) -> Value {
-    function.values.push(Instruction { kind, ty: Type::I32, precise: false, span: Span::NONE })
+    function.values.push(Instruction::new(kind, Type::I32))
 }
 
 /// Each block mixes a phi, a value from its dominator and its own number, and branches on that.
@@ -74,7 +72,7 @@ fn function_of(edges: &[Vec<usize>], random: &mut Random) -> Function {
                 Terminator::Switch { selector, cases, default, hint }
             }
         };
-        function.blocks.push(Block { instructions, terminator, loop_hint: None });
+        function.blocks.push(Block { instructions, terminator, loop_hint: None, site: None });
     }
     function
 }

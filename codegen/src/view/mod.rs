@@ -4,12 +4,14 @@
 //! sign, and there are no pointers, structs or arrays: memory is reached through a [`Place`].
 //! Without `-enable-16bit-types`, [`Scalar::F16`] and [`Scalar::I16`] are minimum precision.
 
+mod debug;
 mod operations;
 mod places;
 mod stages;
 mod textures;
 mod types;
 
+pub use debug::*;
 pub use operations::*;
 pub use places::*;
 pub use stages::*;
@@ -34,6 +36,7 @@ pub struct Module {
     pub records: Arena<Record>,
     /// The program's entry points in their order, and then the others.
     pub functions: Vec<Function>,
+    pub debug: DebugInfo,
 }
 
 #[derive(Debug, Default)]
@@ -52,6 +55,8 @@ pub struct Block {
     pub terminator: Terminator,
     /// The attribute of the loop that this block heads.
     pub loop_hint: Option<LoopHint>,
+    /// Of the terminator.
+    pub site: Option<SiteId>,
 }
 
 #[derive(Clone, Debug)]
@@ -82,6 +87,15 @@ pub struct Instruction {
     pub precise: bool,
     /// Where the source asks for it, if a backend may have to complain; otherwise [`Span::NONE`].
     pub span: Span,
+    /// With debug information, all have one but those that the optimiser made from several places.
+    pub site: Option<SiteId>,
+}
+
+impl Instruction {
+    /// One that the source does not ask for.
+    pub fn new(kind: Kind, ty: Type) -> Self {
+        Self { kind, ty, precise: false, span: Span::NONE, site: None }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -109,6 +123,8 @@ pub enum Kind {
     },
     Texture(Box<TextureCall>),
     Resource(ResourceOp, Handle, Operands),
+    /// Tells a debugger what a piece of a variable holds from here on, or that it is lost.
+    Describe(PieceId, Option<Value>),
 }
 
 impl Module {
@@ -155,6 +171,7 @@ impl Kind {
                 std::iter::once(value).chain(comparand).for_each(visit);
             }
             Kind::Texture(call) => call.operands_mut(&mut visit),
+            Kind::Describe(_, value) => value.iter_mut().for_each(visit),
             Kind::Resource(_, handle, operands) => {
                 handle.index.iter_mut().chain(operands).for_each(visit);
             }

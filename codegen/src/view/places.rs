@@ -4,7 +4,7 @@ use hlslc_frontend::layout::{ResourceId, Shape, TypeLayoutId, TypeLayouts};
 use hlslc_frontend::{Id, Span};
 use smallvec::SmallVec;
 
-use super::{Type, Value};
+use super::{PieceId, SiteId, Type, Value};
 
 pub type VariableId = Id<Variable>;
 
@@ -18,6 +18,9 @@ pub struct Variable {
     /// A scalar or vector, not of `Bool`.
     pub element: Type,
     pub count: u32,
+    /// For debug information: the piece that its first element is, and where that is declared.
+    /// The other elements follow through every array on the piece's path.
+    pub holds: Vec<(PieceId, SiteId)>,
 }
 
 #[derive(Debug)]

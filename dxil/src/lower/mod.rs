@@ -259,6 +259,7 @@ impl Lowerer<'_> {
                 Components::new()
             }
             Kind::Address(..) => unreachable!("only Vulkan has inline SPIR-V"),
+            Kind::Describe(..) => Components::new(),
             Kind::Status(place) => [self.buffer_status(place)][..].into(),
             Kind::Atomic { op, place, value, comparand } => {
                 [self.atomic(*op, place, *value, *comparand)][..].into()

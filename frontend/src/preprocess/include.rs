@@ -9,7 +9,7 @@ use super::Preprocessor;
 use super::directive::Conditional;
 use super::macros::predefinitions;
 use crate::lexer::Lexer;
-use crate::source::File;
+use crate::source::{File, PREDEFINITIONS};
 use crate::token::{Token, TokenKind};
 use crate::{Id, Span, Symbol};
 
@@ -99,7 +99,7 @@ impl Preprocessor<'_> {
         self.includes.known.insert(normalize(path), Some(main));
         self.open(main, Span::NONE);
         let text = predefinitions(self.options).into();
-        let predefined = self.output.sources.add_file("<command line>".into(), text);
+        let predefined = self.output.sources.add_file(PREDEFINITIONS.into(), text);
         self.open(predefined, Span::NONE);
     }
 

@@ -176,7 +176,7 @@ impl<'w, 'a> Writer<'w, 'a> {
         let earlier_ids = self.m.out.last_id();
         let ty = self.type_of(value);
         let result = match &instruction.kind {
-            Kind::Constant(_) | Kind::Undefined => None,
+            Kind::Constant(_) | Kind::Undefined | Kind::Describe(..) => None,
             _ if self.splatted(value).is_some() => None,
             Kind::Phi(incoming) => Some(self.phi(value, incoming)),
             Kind::Op(op, operands) => self.operation(*op, operands, ty),

@@ -119,7 +119,7 @@ impl Lowerer<'_> {
     /// Evaluates arguments in order, and makes their call the thing being lowered again.
     fn operands(&mut self, arguments: &[ExprId], call: &Expr) -> Values {
         let operands = arguments.iter().map(|&argument| self.value(argument)).collect();
-        self.ir.span.set(call.span);
+        self.ir.set_span(call.span);
         operands
     }
 
@@ -169,7 +169,7 @@ impl Lowerer<'_> {
     fn dispatch_mesh(&mut self, arguments: &[ExprId], call: &Expr) -> Value {
         let (groups, payload) = (self.operands(&arguments[..3], call), self.place(arguments[3]));
         let is_shared = |&id: &RecordId| self.records.list[id].kind == RecordKind::SharedPayload;
-        self.ir.span.set(call.span);
+        self.ir.set_span(call.span);
         let record = self.as_record(&payload).filter(is_shared).unwrap_or_else(|| {
             if payload.memory().is_some_and(|memory| memory.storage != Storage::Private) {
                 // The call implies a barrier, which the copy must come after.

@@ -23,7 +23,7 @@ impl Lowerer<'_> {
             (self.ir, arguments.split_last().expect("it has a payload"));
         let operands = self.ray_operands(arguments, call);
         let shared = self.place(shared);
-        ir.span.set(call.span);
+        ir.set_span(call.span);
         let (id, record) = self.argument_record(&shared);
         let callee = match intrinsic {
             Intrinsic::ReportHit => {
@@ -57,7 +57,7 @@ impl Lowerer<'_> {
                 if !plain.is_empty() =>
             {
                 let (operands, shared) = (self.ray_operands(plain, call), self.place(*shared));
-                ir.span.set(call.span);
+                ir.set_span(call.span);
                 let (id, record) = self.argument_record(&shared);
                 let callee = match op {
                     TraceRay => Callee::Resource(ResourceOp::TraceRay(id)),
@@ -93,7 +93,7 @@ impl Lowerer<'_> {
     /// `IgnoreHit` or `AcceptHitAndEndSearch`.
     pub(super) fn end_shader(&mut self, op: StageOp, call: &Expr) -> Value {
         let ir = self.ir;
-        ir.span.set(call.span);
+        ir.set_span(call.span);
         ir.perform(Callee::Op(Op::Stage(op)), &[]);
         ir.builder.unreachable();
         ir.enter(ir.new_block(c"unreached"));
@@ -101,7 +101,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn ray_value(&mut self, value: RayValue, call: &Expr) -> Value {
-        self.ir.span.set(call.span);
+        self.ir.set_span(call.span);
         self.read_by_rows(|row| StageOp::Ray { value, row }, &[], call.ty)
     }
 

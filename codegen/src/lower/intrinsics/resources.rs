@@ -53,7 +53,7 @@ impl Lowerer<'_> {
         let span = self.program.exprs[resource].span;
         let resource = self.resource(resource);
         let (level, coordinate) = (level.map(|level| self.index(level)), self.index(coordinate));
-        self.ir.span.set(span);
+        self.ir.set_span(span);
         match resource.is_structured() {
             true => self.buffer_contents(&resource, Some(coordinate), ty),
             false => Place::new(ty, PlaceKind::Texel(Texel { resource, coordinate, level })),
@@ -66,12 +66,12 @@ impl Lowerer<'_> {
         if let Type::Object(Object::Stream(..)) = self.program.types[self.type_of(object)] {
             let (stream, vertex) =
                 (self.place(object), arguments.first().map(|&vertex| self.place(vertex)));
-            ir.span.set(call.span);
+            ir.set_span(call.span);
             self.write_to_stream(&stream, vertex.as_ref());
             return ir.nothing();
         }
         let resource = self.resource(object);
-        ir.span.set(call.span);
+        ir.set_span(call.span);
         let is_raw = resource.ty.kind == ResourceKind::ByteAddressBuffer;
         match method {
             Method::Load if is_raw || resource.is_structured() => {
@@ -80,7 +80,7 @@ impl Lowerer<'_> {
             Method::Store => {
                 let (offset, source) = (self.index(arguments[0]), self.place(arguments[1]));
                 let target = self.raw_place(&resource, offset, source.ty);
-                ir.span.set(call.span);
+                ir.set_span(call.span);
                 self.copy(&target, &source);
                 ir.nothing()
             }
@@ -136,7 +136,7 @@ impl Lowerer<'_> {
         call: &Expr,
     ) -> Value {
         let (ir, position) = (self.ir, self.index(arguments[0]));
-        ir.span.set(call.span);
+        ir.set_span(call.span);
         let source = match resource.is_structured() {
             true => self.buffer_contents(resource, Some(position), call.ty),
             false => self.raw_place(resource, position, call.ty),

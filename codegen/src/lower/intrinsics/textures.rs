@@ -108,7 +108,7 @@ impl Lowerer<'_> {
             }
             other => unreachable!("{other:?} is not a method of textures"),
         };
-        self.ir.span.set(call.span);
+        self.ir.set_span(call.span);
         self.read_texture(request, rest.next(), call.ty)
     }
 

@@ -46,7 +46,7 @@ impl Lowerer<'_> {
             _ => self.inline_value(argument),
         };
         let operands: Values = arguments.iter().map(operand).collect();
-        self.ir.span.set(call.span);
+        self.ir.set_span(call.span);
         if self.program.types[call.ty] != Type::Void && self.numeric(call.ty).is_none() {
             return self.unsupported("a struct, array or resource from inline SPIR-V", call.ty);
         }
