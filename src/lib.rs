@@ -22,15 +22,18 @@
 #![warn(missing_docs)]
 
 mod command_line;
+mod compiler;
 mod diagnostic;
 mod files;
 mod options;
 mod output;
 mod pipeline;
+pub mod reflection;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use command_line::{CommandLine, Destination};
+pub use compiler::Compiler;
 pub use diagnostic::{Diagnostic, Format, Location, Note, Severity};
 pub use files::{DiskFiles, Files, MemoryFiles, Source};
 pub use options::{Emit, OptionError, Options, Target};
@@ -39,11 +42,12 @@ pub use output::Output;
 /// The stages recurse as deeply as their limits on nesting allow. Untouched pages cost nothing.
 const STACK_BYTES: usize = 256 << 20;
 
-/// Compiles one shader or library. Any number of threads may do so at once.
+/// Compiles one shader or library. Any number of threads may do so at once. For many
+/// shaders, a [`Compiler`] is faster.
 ///
 /// Every failure, a fault in the compiler included, is a [`Diagnostic`] in the result.
 pub fn compile(source: &Source, options: &Options, files: &dyn Files) -> Output {
-    guarded(source.path(), || pipeline::run(source, options, files))
+    guarded(source.path(), || pipeline::run(source, options, files, None))
 }
 
 /// Links DXIL libraries that [`compile`] made into the library or shader that the profile names.

@@ -62,6 +62,7 @@ pub struct Options {
     pub(crate) frontend: frontend::Options,
     pub(crate) vulkan: VulkanOptions,
     pub(crate) warnings: WarningOptions,
+    pub(crate) reflect: bool,
     /// `-disable-llvm-passes`.
     pub(crate) skip_passes: bool,
     /// The profile as given, if it is older than shader model 6.
@@ -89,6 +90,13 @@ impl Options {
     #[must_use]
     pub fn emit(mut self, emit: Emit) -> Self {
         self.emit = emit;
+        self
+    }
+
+    /// Asks for [`Output::reflection`](crate::Output::reflection).
+    #[must_use]
+    pub fn reflect(mut self, wanted: bool) -> Self {
+        self.reflect = wanted;
         self
     }
 
@@ -128,6 +136,7 @@ impl Options {
             frontend: frontend::Options::new(Api::Direct3D, Stage::Library, ShaderModel(8)),
             vulkan: VulkanOptions::default(),
             warnings: WarningOptions::default(),
+            reflect: false,
             skip_passes: false,
             promoted_profile: None,
             debug_requests: Vec::new(),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::reflection::Reflection;
 use crate::{Diagnostic, Severity};
 
 /// The products and diagnostics of one compile. After an error it has no products.
@@ -9,6 +10,7 @@ use crate::{Diagnostic, Severity};
 pub struct Output {
     pub(crate) object: Vec<u8>,
     pub(crate) text: String,
+    pub(crate) reflection: Option<Reflection>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) included_files: Vec<String>,
     pub(crate) timings: Vec<(&'static str, Duration)>,
@@ -31,6 +33,11 @@ impl Output {
         &self.text
     }
 
+    /// The object's interface, if it was [asked for](crate::Options::reflect).
+    pub fn reflection(&self) -> Option<&Reflection> {
+        self.reflection.as_ref()
+    }
+
     /// In the order in which they were found.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
@@ -39,6 +46,13 @@ impl Output {
     /// The path of each file that was read besides the source.
     pub fn included_files(&self) -> impl Iterator<Item = &str> {
         self.included_files.iter().map(String::as_str)
+    }
+
+    /// About how many bytes it holds.
+    pub(crate) fn weight(&self) -> usize {
+        let members = self.reflection.iter().flat_map(|it| &it.structs).map(|it| it.members.len());
+        let entries = members.sum::<usize>() + self.included_files.len() + self.timings.len();
+        self.object.len() + self.text.len() + entries * 128
     }
 
     /// How long each stage took. The stages' names may change between versions.

@@ -11,7 +11,8 @@ use hlslc_frontend::source::SourceMap;
 use hlslc_frontend::{self as frontend, Diagnostics, Interner, Span};
 
 use crate::files::Includes;
-use crate::{Diagnostic, Emit, Files, Options, Output, Source};
+use crate::reflection::describe;
+use crate::{Compiler, Diagnostic, Emit, Files, Options, Output, Source};
 
 /// What every stage shares.
 struct Compile<'a> {
@@ -38,13 +39,29 @@ impl Progress {
     }
 }
 
-pub(crate) fn run(source: &Source, request: &Options, files: &dyn Files) -> Output {
+pub(crate) fn run(
+    source: &Source,
+    request: &Options,
+    files: &dyn Files,
+    compiler: Option<&Compiler>,
+) -> Output {
     let mut compile = Compile::new(request);
     let preprocessed = compile.preprocess(source, files);
-    if !compile.diagnostics.has_errors() {
-        compile.translate(&preprocessed);
+    if compile.diagnostics.has_errors() {
+        return compile.finish(&preprocessed);
     }
-    compile.finish(&preprocessed)
+    let memory = compiler.and_then(|it| Some((&it.products, compile.fingerprint(&preprocessed)?)));
+    if let Some(known) = memory.and_then(|(products, key)| products.get(key)) {
+        compile.output = Output::clone(&known);
+        return compile.finish(&preprocessed);
+    }
+    compile.translate(&preprocessed);
+    let output = compile.finish(&preprocessed);
+    // The same tokens may come from other lines, so a diagnostic cannot be reused.
+    if let Some((products, key)) = memory.filter(|_| output.diagnostics.is_empty()) {
+        products.insert(key, output.clone().into(), output.weight());
+    }
+    output
 }
 
 pub(crate) fn link(libraries: &[(&str, &[u8])], request: &Options) -> Output {
@@ -82,6 +99,25 @@ impl<'a> Compile<'a> {
             preprocess::preprocess(path, text, options, &Includes(files), names, diagnostics);
         self.end_stage("preprocess");
         result
+    }
+
+    /// A hash of all that the later stages read, unless that includes where the tokens are.
+    fn fingerprint(&self, preprocessed: &Preprocessed) -> Option<u128> {
+        let Self { request, names, .. } = self;
+        let is_object = matches!(request.emit, Emit::Object | Emit::Disassembly);
+        if !is_object || !preprocessed.warning_pragmas.is_empty() {
+            return None;
+        }
+        let mut request = Options::clone(request);
+        request.frontend.preprocessor = Default::default();
+        let root_signature = preprocessed.root_signature.as_ref().map(|(text, _)| text);
+        let mut bytes = format!("{request:?} {root_signature:?}").into_bytes();
+        for token in &preprocessed.tokens {
+            // No byte of UTF-8 is 0xff.
+            bytes.extend([0xff, token.kind as u8]);
+            bytes.extend(names[token.text].as_bytes());
+        }
+        Some(xxhash_rust::xxh3::xxh3_128(&bytes))
     }
 
     /// Runs the later stages, up to the one whose product is wanted or the first that fails.
@@ -153,7 +189,9 @@ impl<'a> Compile<'a> {
                 hlslc_dxil::emit(&view, program, layout, names, options, disassemble, diagnostics)?;
             (output.object, output.text) = (dxil.container, dxil.disassembly.unwrap_or_default());
         }
-        progress.end_stage("emit", diagnostics)
+        progress.end_stage("emit", diagnostics)?;
+        output.reflection = request.reflect.then(|| describe(program, layout, names, options));
+        Some(())
     }
 
     fn produce_text(&mut self, text: String) -> Option<()> {
@@ -180,7 +218,7 @@ impl<'a> Compile<'a> {
         }
         output.included_files = preprocessed.included_files().map(String::from).collect();
         if !output.succeeded() {
-            (output.object, output.text) = Default::default();
+            (output.object, output.text, output.reflection) = Default::default();
         }
         output
     }

@@ -1,6 +1,6 @@
 //! The Rust API, with everything in memory.
 
-use hlslc::{Emit, MemoryFiles, Options, Severity, Source, Target, compile};
+use hlslc::{Compiler, Emit, MemoryFiles, Options, Severity, Source, Target, compile};
 
 const SHADER: &str =
     "#include \"lib/color.hlsli\"\nfloat4 shade() : SV_Target { return COLOR * SCALE; }";
@@ -72,4 +72,19 @@ fn arguments_reach_every_setting_but_no_file() {
     assert_eq!(output.object()[4..8], spirv_1_6);
     let error = options.arguments(["-Fo", "flat.spv"]).unwrap_err();
     assert_eq!(error.to_string(), "'-Fo' is for the command line only");
+}
+
+#[test]
+fn a_compiler_reuses_only_what_is_the_same() {
+    let (compiler, source) = (Compiler::new(), Source::new("shaders/flat.hlsl", SHADER));
+    let compiled_afresh = |options: &Options, headers: &MemoryFiles| {
+        let output = compiler.compile(&source, options, headers);
+        assert_eq!(output.object(), compile(&source, options, headers).object());
+        output.timings().any(|(stage, _)| stage == "analyze")
+    };
+    assert!(compiled_afresh(&options(), &headers()));
+    assert!(!compiled_afresh(&options().define("UNUSED", "1"), &headers()));
+    assert!(compiled_afresh(&options().target(Target::Spirv), &headers()));
+    let edited = headers().with("shaders/lib/color.hlsli", "#define COLOR float4(0, 0, 0, 1)");
+    assert!(compiled_afresh(&options(), &edited));
 }

@@ -8,6 +8,7 @@ use std::fmt::Write;
 use hlslc_frontend::options::LanguageVersion;
 use table::{Form, Row, SECTIONS};
 
+use crate::reflection::Language;
 use crate::{Emit, Format, OptionError, Options, Target};
 
 /// A file that a command line can ask for.
@@ -24,6 +25,10 @@ pub enum Destination {
     Diagnostics,
     /// A rule for `make` that lists the files read.
     Dependencies,
+    /// [`crate::Output::reflection`] as JSON.
+    Reflection,
+    /// The buffers' structs in a host language.
+    Structs(Language),
 }
 
 /// The arguments of `hlslc`: a compile's options, and what to do around it.
@@ -199,7 +204,14 @@ impl CommandLine {
             let path = std::path::Path::new(product.unwrap_or(&self.input)).with_extension("d");
             self.set_output(Destination::Dependencies, &path.to_string_lossy());
         }
-        let is_binary = |kind| matches!(kind, Destination::Object | Destination::Header);
+        let is_reflection =
+            |kind| matches!(kind, Destination::Reflection | Destination::Structs(_));
+        self.options.reflect = self.outputs.iter().any(|&(kind, _)| is_reflection(kind));
+        if self.options.reflect && (self.link || !builds_object) {
+            return Err("--reflect and --emit-header need a source that is compiled in full".into());
+        }
+        let is_binary =
+            |kind| matches!(kind, Destination::Object | Destination::Header) || is_reflection(kind);
         let has_product = builds_object && self.outputs.iter().any(|&(kind, _)| is_binary(kind));
         let prints = self.outputs.iter().any(|(_, path)| path == "-") || self.verify;
         if !has_product && !prints && self.output(Destination::Text).is_none() {

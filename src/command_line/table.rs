@@ -5,6 +5,7 @@ use hlslc_frontend::program::Orientation;
 
 use super::values::{Checked, choose, number, slot};
 use super::{CommandLine, Destination, help};
+use crate::reflection::Language;
 use crate::{Emit, Format, Target};
 
 pub(super) struct Row {
@@ -113,6 +114,16 @@ const FILES: &[Row] = &[
     text("Fh <file>", "Write the object as a C header", |c, v| c.set_output(Destination::Header, v)),
     text("Vn <name>", "Name of that header's array (default: g_ENTRY)", |c, v| c.header_variable = v.into()),
     text("Fe <file>", "Write the diagnostics", |c, v| c.set_output(Destination::Diagnostics, v)),
+    text("reflect <file>", "Write the shader's interface as JSON", |c, v| c.set_output(Destination::Reflection, v)),
+    checked("emit-header <file>", "Write its buffers' structs as C++ (.h, .hpp) or Rust (.rs)", |c, v| {
+        let language = match v[0].rsplit_once('.') {
+            Some((_, "h" | "hh" | "hpp" | "hxx" | "inl")) => Language::Cpp,
+            Some((_, "rs")) => Language::Rust,
+            _ => return Err(format!("'{}' must end in .h, .hpp or .rs, to name the language", v[0])),
+        };
+        c.set_output(Destination::Structs(language), v[0]);
+        Ok(())
+    }),
     flag("M", "Print a make rule for the files read, and stop", |c| {
         c.options.emit = Emit::Preprocessed;
         c.set_output(Destination::Dependencies, "-");

@@ -150,6 +150,9 @@ impl Layout {
         options: &Options,
         diagnostics: &mut Diagnostics,
     ) {
+        for id in self.resources.ids() {
+            self.resources[id].is_used = used(id);
+        }
         match options.vulkan() {
             Some(vulkan) => vulkan::bindings::assign(self, options, vulkan, diagnostics),
             None => registers::assign(self, used, options, diagnostics),

@@ -25,6 +25,8 @@ pub struct Resource {
     pub stride: u32,
     pub globally_coherent: bool,
     pub annotations: Annotations,
+    /// Whether optimised code touches it. Known once bindings are.
+    pub is_used: bool,
     /// The register or Vulkan binding. Absent until one is given or assigned.
     pub binding: Option<Binding>,
     /// The Vulkan binding of its counter, if it has one.
@@ -68,6 +70,7 @@ impl Resource {
             stride: 0,
             globally_coherent: annotations.modifiers.contains(Modifiers::GLOBALLY_COHERENT),
             annotations,
+            is_used: false,
             binding: None,
             counter: None,
         }

@@ -21,6 +21,13 @@ pub fn write_all(line: &CommandLine, output: &Output) -> Result<(), String> {
                 header(&line.header_variable, output.object()).into_bytes().into()
             }
             Destination::Dependencies => make_rule(line, output).into_bytes().into(),
+            Destination::Reflection if let Some(reflection) = output.reflection() => {
+                reflection.to_json().into_bytes().into()
+            }
+            Destination::Structs(language) if let Some(reflection) = output.reflection() => {
+                let name = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
+                reflection.to_header(*language, &name).into_bytes().into()
+            }
             _ => continue,
         };
         write(path, &bytes)?;
