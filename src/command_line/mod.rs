@@ -281,7 +281,7 @@ fn find(argument: &str) -> Result<Option<Found<'_>>, String> {
 fn help() -> String {
     let mut text = String::from(
         "Compiles HLSL to DXIL or SPIR-V.\n\n\
-         Usage: hlslc -T <profile> [options] <file>\n\n\
+         Usage: hlslc -T <profile> [options] <file>\n       hlslc build [--help] [<manifest>]\n\n\
          An option starts with -, -- or /. A file named - is standard input or output.\n",
     );
     for (section, rows) in SECTIONS {

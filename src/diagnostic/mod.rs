@@ -8,6 +8,8 @@ use hlslc_frontend::source::SourceMap;
 use hlslc_frontend::{self as frontend, Span};
 pub use render::Format;
 
+use crate::Source;
+
 /// Of a longer chain of macro expansions, only the two ends are shown.
 const MAX_EXPANSION_NOTES: usize = 6;
 
@@ -55,6 +57,23 @@ impl Diagnostic {
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
         let main = Note { message: message.into(), location: None };
         Self { severity, flag: None, main, included_from: Vec::new(), notes: Vec::new() }
+    }
+
+    /// Places it at a range of bytes in a file's [text](Source::text), or as near as there is.
+    #[must_use]
+    pub fn at(mut self, source: &Source, bytes: Range<usize>) -> Self {
+        let (before, after) =
+            source.text().split_at(source.text().floor_char_boundary(bytes.start));
+        let line_start = before.rfind('\n').map_or(0, |end| end + 1);
+        let rest = after.lines().next().unwrap_or_default();
+        let start = before.len() - line_start;
+        self.main.location = Some(Location {
+            path: source.path().into(),
+            line: before.matches('\n').count() as u32 + 1,
+            line_text: before[line_start..].to_owned() + rest,
+            bytes: start..start + rest.floor_char_boundary(bytes.len()),
+        });
+        self
     }
 
     pub(crate) fn locate(

@@ -1,5 +1,6 @@
 //! The `hlslc` command.
 
+mod build;
 mod products;
 mod verify;
 
@@ -13,10 +14,16 @@ use hlslc::{CommandLine, Destination, Diagnostic, DiskFiles, Format, Output, Sev
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let parsed = arguments().and_then(|list| CommandLine::parse(list).map_err(|it| it.to_string()));
-    let format = parsed.as_ref().ok().and_then(|line| line.diagnostic_format);
-    let format = format.unwrap_or_else(default_format);
-    match parsed.and_then(|line| run(&line, format)) {
+    let mut format = default_format();
+    let succeeded = arguments().and_then(|list| match list.first().map(String::as_str) {
+        Some("build") => build::main(&list[1..], format),
+        _ => {
+            let line = CommandLine::parse(list).map_err(|error| error.to_string())?;
+            format = line.diagnostic_format.unwrap_or(format);
+            run(&line, format)
+        }
+    });
+    match succeeded {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(message) => {

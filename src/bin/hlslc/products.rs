@@ -13,6 +13,12 @@ pub fn report(text: &str) {
 }
 
 pub fn write_all(line: &CommandLine, output: &Output) -> Result<(), String> {
+    list(line, output).iter().try_for_each(|(path, bytes)| write(path, bytes))
+}
+
+/// The path and contents of each file that the command line asks for.
+pub fn list<'a>(line: &'a CommandLine, output: &'a Output) -> Vec<(String, Cow<'a, [u8]>)> {
+    let mut files = Vec::new();
     for (destination, path) in &line.outputs {
         let bytes: Cow<[u8]> = match destination {
             Destination::Object => output.object().into(),
@@ -30,9 +36,9 @@ pub fn write_all(line: &CommandLine, output: &Output) -> Result<(), String> {
             }
             _ => continue,
         };
-        write(path, &bytes)?;
+        files.push((path.clone(), bytes));
     }
-    Ok(())
+    files
 }
 
 pub fn write(path: &str, bytes: &[u8]) -> Result<(), String> {
@@ -49,7 +55,7 @@ pub fn write(path: &str, bytes: &[u8]) -> Result<(), String> {
 }
 
 /// Renames a finished file into place, so that no failure leaves half of one.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // A device or a pipe cannot be replaced, and a link should keep pointing where it does.
     let path = match path.metadata() {
         Ok(metadata) if !metadata.is_file() => return fs::write(path, bytes),
