@@ -65,6 +65,8 @@ pub struct Options {
     pub(crate) reflect: bool,
     /// `-disable-llvm-passes`.
     pub(crate) skip_passes: bool,
+    /// A `rootsig` profile: the entry point names a macro, and there is no shader.
+    pub(crate) root_signature_only: bool,
     /// The profile as given, if it is older than shader model 6.
     promoted_profile: Option<String>,
     /// The options given that ask for debug information.
@@ -138,6 +140,7 @@ impl Options {
             warnings: WarningOptions::default(),
             reflect: false,
             skip_passes: false,
+            root_signature_only: false,
             promoted_profile: None,
             debug_requests: Vec::new(),
         }
@@ -147,10 +150,16 @@ impl Options {
         let invalid = || {
             format!(
                 "invalid profile '{profile}': expected vs, ps, cs, gs, hs, ds, ms, as or lib, \
-                 then a shader model from _6_0 to _6_{NEWEST_MODEL}"
+                 then a shader model from _6_0 to _6_{NEWEST_MODEL}; or rootsig_1_0 or rootsig_1_1"
             )
         };
         let (prefix, version) = profile.split_once('_').ok_or_else(invalid)?;
+        self.root_signature_only = prefix == "rootsig";
+        if self.root_signature_only {
+            let minor = ["1_0", "1_1"].iter().position(|&known| known == version);
+            self.frontend.container.root_signature_minor = Some(minor.ok_or_else(invalid)? as u32);
+            return Ok(());
+        }
         self.frontend.stage = match prefix {
             "vs" => Stage::Vertex,
             "ps" => Stage::Pixel,
@@ -177,6 +186,9 @@ impl Options {
     /// The settings as the stages read them. Reports those that conflict or have no effect.
     pub(crate) fn resolve(&self, diagnostics: &mut Diagnostics) -> frontend::Options {
         let mut resolved = self.frontend.clone();
+        if self.root_signature_only {
+            resolved.container.root_signature_macro = Some(resolved.entry_point.clone());
+        }
         if self.target == Target::Spirv {
             resolved.api = Api::Vulkan(self.vulkan.clone());
             resolved.container.root_signature_macro = None;

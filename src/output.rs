@@ -11,6 +11,7 @@ pub struct Output {
     pub(crate) object: Vec<u8>,
     pub(crate) text: String,
     pub(crate) reflection: Option<Reflection>,
+    pub(crate) parts: Vec<(crate::Destination, Vec<u8>)>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) included_files: Vec<String>,
     pub(crate) timings: Vec<(&'static str, Duration)>,

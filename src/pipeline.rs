@@ -7,6 +7,7 @@ use hlslc_codegen::{Input, Unit};
 use hlslc_frontend::layout::{self, Layout};
 use hlslc_frontend::preprocess::{self, Preprocessed};
 use hlslc_frontend::program::Program;
+use hlslc_frontend::root_signature::RootSignature;
 use hlslc_frontend::source::SourceMap;
 use hlslc_frontend::{self as frontend, Diagnostics, Interner, Span};
 
@@ -130,6 +131,9 @@ impl<'a> Compile<'a> {
             let text = frontend::dump_syntax(&preprocessed.tokens, names, options, diagnostics)?;
             return self.produce_text(text);
         }
+        if self.request.root_signature_only {
+            return self.compile_root_signature(preprocessed);
+        }
         let mut program = self.analyze(preprocessed)?;
         if let Some(root_signature) = &preprocessed.root_signature {
             for entry in &mut program.entry_points {
@@ -145,6 +149,23 @@ impl<'a> Compile<'a> {
             return Some(());
         }
         self.generate(&program, &mut layout?, &preprocessed.sources)
+    }
+
+    fn compile_root_signature(&mut self, preprocessed: &Preprocessed) -> Option<()> {
+        let Self { options, diagnostics, output, .. } = self;
+        let Some((text, span)) = &preprocessed.root_signature else {
+            let message = match options.vulkan() {
+                Some(_) => "SPIR-V has no root signatures".into(),
+                None => format!("-E must name a macro, and '{}' is not one", options.entry_point),
+            };
+            diagnostics.error(Span::NONE, message);
+            return None;
+        };
+        let version = options.container.root_signature_minor.unwrap_or(1);
+        let signature = RootSignature::parse(text, *span, version, diagnostics)?;
+        output.object =
+            hlslc_dxil::of_root_signature(&signature, !options.container.skip_validation);
+        self.end_stage("emit")
     }
 
     fn analyze(&mut self, preprocessed: &Preprocessed) -> Option<Program> {

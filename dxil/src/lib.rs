@@ -1,4 +1,4 @@
-//! Optimised IR to a signed DXIL container.
+//! Optimised IR to a signed DXIL container, and what can be read from any such container.
 //!
 //! DXIL is LLVM 3.7 bitcode, which no packaged LLVM writes, so this crate has a module of its own
 //! and never touches LLVM.
@@ -15,6 +15,7 @@ mod lower;
 mod metadata;
 mod optimize;
 mod print;
+pub mod reflect;
 mod shader;
 
 use hlslc_codegen::view;
@@ -22,9 +23,11 @@ use hlslc_frontend::layout::Layout;
 use hlslc_frontend::program::Program;
 use hlslc_frontend::{Diagnostics, Interner, Options, Span};
 
+pub use container::{Container, PartName, as_container, of_root_signature};
 use ir::{Body, Module};
 pub use link::link;
 use linkage::Linkage;
+pub use listing::disassemble;
 use metadata::{Audience, HostTypes};
 use shader::{Function, Needs, Shader, Usage};
 
@@ -113,6 +116,7 @@ fn complete(
     finish::finish(&mut module, &mut bodies, &shader, &host_types);
     let reflection = (!options.container.strip_reflection).then(|| {
         metadata::describe(&mut module, &shader, &host_types, &linkage, Audience::Reflection);
+        metadata::counters::describe(&mut module, &bodies);
         bitcode::write(&module)
     });
     for (prototype, body) in linkage.defined.iter().zip(bodies) {
@@ -120,9 +124,12 @@ fn complete(
     }
     metadata::describe(&mut module, &shader, &host_types, &linkage, Audience::Driver);
     let container = container::build(&shader, &module, reflection.as_deref(), diagnostics);
-    let disassembly =
-        disassemble.then(|| format!("{}{}", listing::summary(&shader), print::print(&module)));
-    succeeded(diagnostics).map(|()| Output { container, disassembly })
+    succeeded(diagnostics)?;
+    let disassembly = disassemble.then(|| {
+        let written = Container::open(&container).expect("the container is well formed");
+        listing::disassemble(&written).expect("the program can be read back")
+    });
+    Some(Output { container, disassembly })
 }
 
 fn succeeded(diagnostics: &Diagnostics) -> Option<()> {

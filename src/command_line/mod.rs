@@ -1,5 +1,6 @@
 //! Reads a command line by the option table.
 
+mod parts;
 mod table;
 mod values;
 
@@ -29,6 +30,14 @@ pub enum Destination {
     Reflection,
     /// The buffers' structs in a host language.
     Structs(Language),
+    /// What DXC's `CreateReflection` reads: the container's `STAT` and `RDAT` parts.
+    ReflectionData,
+    /// A container of the root signature alone.
+    RootSignature,
+    /// The container's `HASH` part.
+    Hash,
+    /// The container's `PRIV` part.
+    PrivateData,
 }
 
 /// The arguments of `hlslc`: a compile's options, and what to do around it.
@@ -57,6 +66,7 @@ pub struct CommandLine {
     pub report_time: bool,
     /// `-H`.
     pub list_includes: bool,
+    parts: parts::PartOptions,
     pending: Pending,
 }
 
@@ -128,6 +138,7 @@ impl CommandLine {
             link: false,
             report_time: false,
             list_includes: false,
+            parts: Default::default(),
             pending: Pending::default(),
         };
         let arguments: Vec<_> = arguments.into_iter().collect();
@@ -192,7 +203,8 @@ impl CommandLine {
             return Err("-verify needs a source, so it cannot go with -link".into());
         }
         let builds_object = self.options.emit == Emit::Object;
-        if !self.pending.has_profile && (builds_object || self.options.emit == Emit::LlvmIr) {
+        let has_profile = self.pending.has_profile || self.parts.reads_object;
+        if !has_profile && (builds_object || self.options.emit == Emit::LlvmIr) {
             return Err("no target profile; give one such as '-T ps_6_0'".into());
         }
         if let Some(path) = self.pending.output.take() {
@@ -210,10 +222,16 @@ impl CommandLine {
         if self.options.reflect && (self.link || !builds_object) {
             return Err("--reflect and --emit-header need a source that is compiled in full".into());
         }
-        let is_binary =
-            |kind| matches!(kind, Destination::Object | Destination::Header) || is_reflection(kind);
+        self.settle_parts()?;
+        let is_binary = |kind| {
+            matches!(kind, Destination::Object | Destination::Header)
+                || is_reflection(kind)
+                || kind.is_part()
+        };
         let has_product = builds_object && self.outputs.iter().any(|&(kind, _)| is_binary(kind));
-        let prints = self.outputs.iter().any(|(_, path)| path == "-") || self.verify;
+        let prints = self.outputs.iter().any(|(_, path)| path == "-")
+            || self.verify
+            || self.parts.verified_root_signature.is_some();
         if !has_product && !prints && self.output(Destination::Text).is_none() {
             let path = self.output(Destination::Object).unwrap_or("-").to_owned();
             self.set_output(Destination::Text, &path);

@@ -87,7 +87,7 @@ pub(super) static SECTIONS: [(&str, &[Row]); 8] = [
 
 #[rustfmt::skip]
 const TARGET: &[Row] = &[
-    checked("T <profile>", "Stage and shader model, such as ps_6_0 or lib_6_8", |c, v| {
+    checked("T <profile>", "Stage and shader model, such as ps_6_0 or lib_6_8; or rootsig_1_1", |c, v| {
         c.pending.has_profile = true;
         c.options.set_profile(v[0])
     }),
@@ -124,6 +124,17 @@ const FILES: &[Row] = &[
         c.set_output(Destination::Structs(language), v[0]);
         Ok(())
     }),
+    text("Fre <file>", "Write the reflection data that DXC's library reads",
+        |c, v| c.set_output(Destination::ReflectionData, v)),
+    text("Frs <file>", "Write the root signature", |c, v| c.set_output(Destination::RootSignature, v)),
+    text("Fsh <file>", "Write the shader's hash", |c, v| c.set_output(Destination::Hash, v)),
+    flag("dumpbin", "Take a DXIL container as the input", |c| c.parts.reads_object = true),
+    text("getprivate <file>", "Write the container's private data", |c, v| c.set_output(Destination::PrivateData, v)),
+    text("setprivate <file>", "Add a file as private data", |c, v| c.parts.private = Some(v.into())),
+    flag("extractrootsignature", "Make -Fo write the root signature", |c| c.parts.extract_root_signature = true),
+    text("setrootsignature <file>", "Embed a compiled root signature", |c, v| c.parts.root_signature = Some(v.into())),
+    text("verifyrootsignature <file>", "Check the shader against a compiled root signature",
+        |c, v| c.parts.verified_root_signature = Some(v.into())),
     flag("M", "Print a make rule for the files read, and stop", |c| {
         c.options.emit = Emit::Preprocessed;
         c.set_output(Destination::Dependencies, "-");
@@ -214,6 +225,7 @@ const DXIL: &[Row] = &[
     flag("Qstrip_rootsignature", "Leave out the root signature",
         |c| c.options.frontend.container.strip_root_signature = true),
     flag("Qstrip_reflect", "Leave out reflection data", |c| c.options.frontend.container.strip_reflection = true),
+    flag("Qstrip_priv", "Leave out private data", |c| c.parts.strip_private = true),
     flag("pack-optimized|pack_optimized", "Pack signatures tightly",
         |c| c.options.frontend.container.pack_optimized = true),
     flag("pack-prefix-stable|pack_prefix_stable", "Pack signatures in order (the default)",
@@ -297,20 +309,13 @@ const COMPATIBILITY: &[Row] = &[
     row("Qsource_in_debug_module", "", Form::Debug),
     row("fspv-debug <kind>", "", Form::Debug),
     row("nologo", "Nothing to do, as for -Ges, -Zsb, -Qstrip_debug and others", Form::Harmless),
-    row("Ges|Zsb|Qstrip_debug|Qstrip_priv|Qunused-arguments|all-warnings", "", Form::Harmless),
+    row("Ges|Zsb|Qstrip_debug|Qunused-arguments|all-warnings", "", Form::Harmless),
     row("enable-lifetime-markers|disable-lifetime-markers|fdisable-loc-tracking", "", Form::Harmless),
     row("fdiagnostics-show-option|ffinite-math-only|fno-finite-math-only", "", Form::Harmless),
     row("fspv-reduce-load-size|fspv-fix-func-call-arguments|fspv-use-emulated-heap", "", Form::Harmless),
     row("encoding <name>", "", Form::Harmless),
     row("fspv-max-id <n>", "", Form::Harmless),
-    row("Fre <file>", "", Form::Unsupported),
-    row("Frs <file>", "", Form::Unsupported),
-    row("Fsh <file>", "", Form::Unsupported),
     row("Oconfig <passes>", "", Form::Unsupported),
-    row("dumpbin", "", Form::Unsupported),
     row("metal", "", Form::Unsupported),
-    row("extractrootsignature", "", Form::Unsupported),
-    row("setrootsignature <file>", "", Form::Unsupported),
-    row("verifyrootsignature <file>", "", Form::Unsupported),
     row("fspv-use-descriptor-heap", "", Form::Unsupported),
 ];

@@ -8,7 +8,7 @@ mod stream;
 
 use codes::block;
 use numbering::Numbering;
-pub use read::read;
+pub use read::{read, stored};
 use stream::{Stream, signed};
 
 use crate::ir::{self, Attribute, ConstantKind, Metadata, Module, Type, TypeId, Value};

@@ -5,7 +5,7 @@ pub const ENTER_BLOCK: u32 = 1;
 pub const UNABBREVIATED_RECORD: u32 = 3;
 
 /// The width of the ids above, outside any block and inside every one.
-pub const ID_BITS: u32 = 2;
+const ID_BITS: u32 = 2;
 
 #[derive(Default)]
 pub struct Stream {

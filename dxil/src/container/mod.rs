@@ -2,22 +2,28 @@
 
 mod digest;
 mod parts;
+mod pdb;
 mod pipeline_state;
 mod root_signature;
 mod runtime_data;
 mod signature;
 mod tie_order;
+mod validate;
 
 use hlslc_frontend::Diagnostics;
 use hlslc_frontend::root_signature::RootSignature;
 use md5::{Digest, Md5};
-pub use parts::Parts;
+pub use parts::{Container, PartName, as_container};
+pub(crate) use parts::{records, word};
 
 use crate::bitcode;
 use crate::ir::Module;
 use crate::shader::Shader;
 
-type Part = (&'static [u8; 4], Bytes);
+type Part<'a> = (&'a PartName, Bytes);
+
+/// Where a container's signature lies.
+const DIGEST: std::ops::Range<usize> = 4..20;
 
 /// Little-endian data under construction.
 #[derive(Default)]
@@ -85,6 +91,11 @@ pub fn build(
     assemble(&parts, !options.skip_validation)
 }
 
+/// A container of a root signature alone.
+pub fn of_root_signature(signature: &RootSignature, signed: bool) -> Vec<u8> {
+    assemble(&[(b"RTS0", root_signature::part(signature))], signed)
+}
+
 pub fn serialize_root_signature(signature: &RootSignature) -> Vec<u8> {
     root_signature::part(signature).0
 }
@@ -108,7 +119,6 @@ fn program(shader: &Shader, bitcode: &[u8]) -> Bytes {
 
 fn assemble(parts: &[Part], signed: bool) -> Vec<u8> {
     const VERSION: u32 = 1;
-    const DIGEST: std::ops::Range<usize> = 4..20;
     let mut size = 32 + 4 * parts.len() as u32;
     let mut offsets = Vec::new();
     for (_, part) in parts {

@@ -141,11 +141,13 @@ impl BinaryOp {
 coded!(CastOp {
     Trunc = 0 "trunc", ZExt = 1 "zext", SExt = 2 "sext",
     FPToUI = 3 "fptoui", FPToSI = 4 "fptosi", UIToFP = 5 "uitofp", SIToFP = 6 "sitofp",
-    FPTrunc = 7 "fptrunc", FPExt = 8 "fpext", Bitcast = 11 "bitcast",
+    FPTrunc = 7 "fptrunc", FPExt = 8 "fpext", PtrToInt = 9 "ptrtoint", IntToPtr = 10 "inttoptr",
+    Bitcast = 11 "bitcast", AddrSpaceCast = 12 "addrspacecast",
 });
 
 coded!(AtomicOp {
-    Exchange = 0 "xchg", Add = 1 "add", And = 3 "and", Or = 5 "or", Xor = 6 "xor",
+    Exchange = 0 "xchg", Add = 1 "add", Sub = 2 "sub",
+    And = 3 "and", Nand = 4 "nand", Or = 5 "or", Xor = 6 "xor",
     SMax = 7 "max", SMin = 8 "min", UMax = 9 "umax", UMin = 10 "umin",
 });
 

@@ -8,6 +8,7 @@ mod flatten;
 mod import;
 mod inline;
 mod library;
+mod load;
 mod resources;
 mod roots;
 

@@ -14,6 +14,7 @@ use super::Declarations;
 use super::library::{Library, Node};
 use crate::ir::{GlobalId, Module, Type, TypeId, Value};
 use crate::metadata::{member_tag, resource_tag};
+use crate::reflect::shape::{CONSTANTS, SAMPLER, STRUCTURED};
 
 const CLASSES: [RegisterClass; 4] = {
     use RegisterClass::*;
@@ -35,10 +36,6 @@ struct Traits {
     size: u32,
     alignment: u32,
 }
-
-const STRUCTURED: u32 = 12;
-const CONSTANTS: u32 = 13;
-const SAMPLER: u32 = 14;
 
 impl Declarations {
     /// Declares a library's resources, and returns the one that each variable stands for.
@@ -180,13 +177,7 @@ impl Declarations {
 
     /// The scalar with this number in metadata.
     pub fn scalar(&self, number: u32) -> Option<Scalar> {
-        use Scalar::*;
-        let narrow = match self.native_16bit {
-            true => [Int16, Uint16, Float16],
-            false => [Min16Int, Min16Uint, Min16Float],
-        };
-        let mut all = [Bool, Int, Uint, Int64, Uint64, Float, Double].into_iter().chain(narrow);
-        all.find(|&scalar| crate::shader::component_type(scalar) == number)
+        crate::reflect::scalar(number, self.native_16bit)
     }
 
     fn structure(

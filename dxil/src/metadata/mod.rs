@@ -1,9 +1,11 @@
 //! The named metadata that describes a shader to drivers and to reflection.
 
+pub mod counters;
 mod entries;
 mod nodes;
 mod resources;
 mod types;
+pub mod walk;
 
 pub use entries::property;
 pub use resources::tag as resource_tag;

@@ -108,6 +108,7 @@ fn cast(op: CastOp, value: Number, to: TypeId) -> Folded {
         CastOp::UIToFP => Float(value.bits as f64),
         CastOp::SIToFP => Float(value.signed() as f64),
         CastOp::FPTrunc | CastOp::FPExt => Float(value.float()),
+        CastOp::PtrToInt | CastOp::IntToPtr | CastOp::AddrSpaceCast => Bits(value.bits),
     }
 }
 

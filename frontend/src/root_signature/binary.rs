@@ -6,7 +6,7 @@ use crate::program::RegisterClass::{self, *};
 impl RootSignature {
     pub fn deserialize(bytes: &[u8]) -> Option<Self> {
         let [version, count, parameters, sampler_count, samplers, flags] = words(bytes, 0, 0)?;
-        let minor_version = version.checked_sub(1)?;
+        let minor_version = version.checked_sub(1).filter(|&minor| minor <= 1)?;
         let parameter = |index| parameter(bytes, minor_version, words(bytes, parameters, index)?);
         let sampler = |index| words(bytes, samplers, index).map(sampler);
         Some(Self {

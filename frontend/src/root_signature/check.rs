@@ -1,5 +1,7 @@
 //! What Direct3D demands of a root signature, and of a shader that is used with it.
 
+use std::fmt;
+
 use super::names::{ANY_DATA_FLAG, DATA_STATIC, DESCRIPTORS_VOLATILE};
 use super::{
     ParameterKind, Range, Result, RootSignature, StaticSampler, UNBOUNDED_OR_APPEND, fail,
@@ -11,6 +13,23 @@ use crate::{Diagnostic, Diagnostics};
 
 const ALL_STAGES: u32 = 0;
 const FIRST_RESERVED_SPACE: u32 = 0xffff_fff0;
+
+/// The registers that a shader binds one resource to.
+pub struct Demand {
+    pub class: RegisterClass,
+    pub space: u32,
+    pub first: u32,
+    /// `None` if it is unbounded.
+    pub count: Option<u32>,
+    pub is_typed: bool,
+    pub has_counter: bool,
+}
+
+impl fmt::Display for Demand {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}, space{}", self.class.letter(), self.first, self.space)
+    }
+}
 
 /// A range, and how the root signature offers it.
 #[derive(Clone, Copy)]
@@ -139,6 +158,12 @@ impl RootSignature {
         self.samplers.iter().try_for_each(check_sampler)
     }
 
+    /// Says what is wrong with one that was not parsed from text.
+    pub fn validate(&self) -> std::result::Result<(), String> {
+        self.check()
+            .map_err(|it| format!("invalid root signature: {}, in '{}'", it.message, it.clause))
+    }
+
     /// Reports a bound resource that this does not pass to a shader of `stage`.
     pub fn check_covers(
         &self,
@@ -148,23 +173,41 @@ impl RootSignature {
         diagnostics: &mut Diagnostics,
     ) {
         let Some(binding) = resource.binding else { return };
-        let class = resource.ty.class();
-        let last = u64::from(binding.slot) + u64::from(resource.count().unwrap_or(1).max(1)) - 1;
+        let demand = Demand {
+            class: resource.ty.class(),
+            space: binding.space,
+            first: binding.slot,
+            count: resource.count(),
+            is_typed: resource.ty.texture_shape().is_some()
+                || matches!(
+                    resource.ty.kind,
+                    ResourceKind::TypedBuffer | ResourceKind::TextureBuffer
+                ),
+            has_counter,
+        };
+        if let Some(problem) = self.shortfall(&demand, stage) {
+            let message = format!("'{}' ({demand}) {problem}", resource.name);
+            let error = Diagnostic::error(resource.span, message);
+            diagnostics.report(error.with_note(self.span, "the root signature is given here"));
+        }
+    }
+
+    /// Why this does not pass a resource to a shader of `stage`, as the end of a sentence about it.
+    pub fn shortfall(&self, demand: &Demand, stage: Stage) -> Option<String> {
+        let last = u64::from(demand.first) + u64::from(demand.count.unwrap_or(1).max(1)) - 1;
         let (visibility, denial) = access_of(stage);
         let mut covering = self
             .offers()
             .filter(|Offer { range, .. }| {
-                (range.class, range.space) == (class, binding.space)
-                    && range.first <= binding.slot
+                (range.class, range.space) == (demand.class, demand.space)
+                    && range.first <= demand.first
                     && last <= range.last()
             })
             .peekable();
         let is_covered = covering.peek().is_some();
         let visible = covering.find(|offer| [ALL_STAGES, visibility].contains(&offer.visibility));
-        let is_typed = resource.ty.texture_shape().is_some()
-            || matches!(resource.ty.kind, ResourceKind::TypedBuffer | ResourceKind::TextureBuffer);
         let stage = stage.name();
-        let problem = match visible {
+        Some(match visible {
             None if is_covered => {
                 format!("is not visible to {stage} shaders in the root signature")
             }
@@ -172,16 +215,11 @@ impl RootSignature {
             Some(_) if self.flags & denial != 0 => {
                 format!("is used, but the root signature denies {stage} shaders all access")
             }
-            Some(offer) if offer.is_root_descriptor && (is_typed || has_counter) => {
-                let what = if is_typed { "is typed" } else { "has a counter" };
+            Some(offer) if offer.is_root_descriptor && (demand.is_typed || demand.has_counter) => {
+                let what = if demand.is_typed { "is typed" } else { "has a counter" };
                 format!("{what}, so it needs a descriptor table, not '{}'", offer.range.text)
             }
-            Some(_) => return,
-        };
-        let (name, letter) = (&resource.name, class.letter());
-        let message =
-            format!("'{name}' ({letter}{}, space{}) {problem}", binding.slot, binding.space);
-        let error = Diagnostic::error(resource.span, message);
-        diagnostics.report(error.with_note(self.span, "the root signature is given here"));
+            Some(_) => return None,
+        })
     }
 }

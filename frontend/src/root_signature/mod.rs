@@ -8,6 +8,8 @@ mod names;
 mod parse;
 mod syntax;
 
+pub use check::Demand;
+
 use crate::program::RegisterClass;
 use crate::{Diagnostic, Diagnostics, Span};
 

@@ -62,13 +62,17 @@ fn default_format() -> Format {
 }
 
 fn read(path: &str) -> Result<Source, String> {
-    let source = if path == "-" {
+    Ok(Source::new(if path == "-" { "<stdin>" } else { path }, read_bytes(path)?))
+}
+
+fn read_bytes(path: &str) -> Result<Vec<u8>, String> {
+    let bytes = if path == "-" {
         let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map(|_| Source::new("<stdin>", bytes))
+        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
     } else {
-        std::fs::read(path).map(|bytes| Source::new(path, bytes))
+        std::fs::read(path)
     };
-    source.map_err(|error| format!("cannot read '{path}': {error}"))
+    bytes.map_err(|error| format!("cannot read '{path}': {error}"))
 }
 
 /// Tells whether the compile succeeded.
@@ -76,11 +80,13 @@ fn run(line: &CommandLine, format: Format) -> Result<bool, String> {
     if let Some(message) = &line.message {
         return products::write("-", message.as_bytes()).map(|()| true);
     }
-    let source = (!line.link).then(|| read(&line.input)).transpose()?;
-    let output = match &source {
+    let source = (!line.link && !line.reads_object()).then(|| read(&line.input)).transpose()?;
+    let mut output = match &source {
         Some(source) => hlslc::compile(source, &line.options, &DiskFiles),
-        None => link(line)?,
+        None if line.link => link(line)?,
+        None => line.open_object(&read_bytes(&line.input)?),
     };
+    line.edit_parts(&mut output, &read_bytes);
     if let Some(source) = source.filter(|_| line.verify) {
         let mismatches = verify::mismatches(&source, &output)?;
         products::report(&mismatches);
@@ -109,8 +115,7 @@ fn run(line: &CommandLine, format: Format) -> Result<bool, String> {
 
 fn link(line: &CommandLine) -> Result<Output, String> {
     let paths: Vec<_> = line.input.split(';').filter(|path| !path.is_empty()).collect();
-    let read = |path| std::fs::read(path).map_err(|error| format!("cannot read '{path}': {error}"));
-    let contents = paths.iter().map(read).collect::<Result<Vec<_>, _>>()?;
+    let contents = paths.iter().copied().map(read_bytes).collect::<Result<Vec<_>, _>>()?;
     let libraries: Vec<_> = paths.iter().copied().zip(contents.iter().map(Vec::as_slice)).collect();
     Ok(hlslc::link(&libraries, &line.options))
 }

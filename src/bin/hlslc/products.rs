@@ -34,6 +34,7 @@ pub fn list<'a>(line: &'a CommandLine, output: &'a Output) -> Vec<(String, Cow<'
                 let name = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
                 reflection.to_header(*language, &name).into_bytes().into()
             }
+            _ if let Some(part) = output.part(*destination) => part.into(),
             _ => continue,
         };
         files.push((path.clone(), bytes));

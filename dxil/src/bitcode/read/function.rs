@@ -1,164 +1,315 @@
 //! Reads the instructions of one function.
 
-use super::Reader;
-use super::stream::{self, signed};
-use crate::bitcode::codes::block;
-use crate::bitcode::codes::function::*;
-use crate::ir::{
-    AddressSpace, AtomicOp, BinaryOp, Block, BlockId, Body, CastOp, FunctionId, Instruction,
-    InstructionId, Opcode, Operands, Predicate, Type, TypeId, Value,
+use rustc_hash::FxHashMap;
+
+use super::stored::{
+    Access, Block, Instruction, Operand, Operation, Type, TypeId, ValueId, ValueKind,
 };
+use super::stream::{self, signed, text};
+use super::{Reader, alignment};
+use crate::bitcode::codes::function::*;
+use crate::bitcode::codes::{block, symbol};
+use crate::ir::{AtomicOp, CastOp, Predicate};
 
-pub fn read(reader: &mut Reader, id: FunctionId, contents: &stream::Block) -> Option<Body> {
-    let types = &reader.module.types;
-    let signature = &types[types.inner(reader.module.functions[id].pointer)];
-    let body = Body { parameters: signature.parts().skip(1).collect(), ..Body::default() };
-    let shared = reader.values.len();
-    reader.values.extend((0..body.parameters.len() as u32).map(Value::Argument));
+/// The kind of attachment that holds a position.
+const DEBUG_KIND: u64 = 0;
 
-    let mut decoder = Decoder { reader, body };
-    let mut current = Block::default();
-    let mut phis = Vec::new();
-    for (code, fields) in contents.records.iter().filter(|(code, _)| *code != BLOCK_COUNT) {
-        let instruction = decoder.decode(*code, fields)?;
-        let (ty, number) = (instruction.ty, decoder.reader.values.len());
-        let id = decoder.body.instructions.push(instruction);
-        current.instructions.push(id);
-        decoder.reader.values.extend((ty != TypeId::VOID).then_some(Value::Instruction(id)));
-        match *code {
-            PHI => phis.push((id, number as i64, &fields[1..])),
-            BRANCH | SWITCH | RETURN | UNREACHABLE => {
-                let block = decoder.body.blocks.push(std::mem::take(&mut current));
-                decoder.body.order.push(block);
-            }
-            _ => {}
-        }
-    }
+pub fn read(reader: &mut Reader, index: usize, contents: &stream::Block) -> Option<()> {
+    let module = &reader.module;
+    let signature = module.inner(module.values[module.functions[index].address].ty);
+    let parameters = module.types[signature].parts()[1..].to_vec();
+    let arguments = parameters.into_iter().map(|ty| reader.push_value(ty, ValueKind::Local));
+    reader.module.functions[index].arguments = arguments.collect();
+    reader.constants(contents)?;
+    reader.metadata(contents)?;
+    let mut instructions = instructions(reader, contents)?;
+    reader.name_values(contents)?;
 
-    let mut body = decoder.body;
-    for (id, number, pairs) in phis {
-        for pair in pairs.chunks_exact(2) {
-            let value = reader.value(number.wrapping_sub(signed(pair[0])) as u64)?;
-            body.instructions[id].operands.extend([value, target(pair[1])]);
-        }
-    }
     for (_, fields) in contents.records_in(block::ATTACHMENTS) {
-        let &[position, kind, node] = fields else { return None };
-        let owner = InstructionId::new(position as usize);
-        body.attachments.push((owner, *reader.metadata_kinds.get(&kind)?, reader.node(node)?));
+        // Those of the function itself have no position, and DXIL gives them no meaning.
+        if let ([position], pairs) = fields.as_rchunks() {
+            for &[kind, node] in pairs {
+                instructions
+                    .get_mut(*position as usize)?
+                    .attachments
+                    .push((kind, reader.node(node)?));
+            }
+        }
     }
-    reader.values.truncate(shared);
-    Some(body)
+    let mut blocks = vec![Block::default()];
+    for instruction in instructions {
+        use Operation::*;
+        let ends = matches!(instruction.operation, Branch | Switch | Return | Unreachable);
+        blocks.last_mut()?.instructions.push(instruction);
+        blocks.extend(ends.then(Block::default));
+    }
+    blocks.pop().filter(|rest| rest.instructions.is_empty())?;
+    for record in contents.records_in(block::SYMBOLS) {
+        if let (symbol::BLOCK, [number, name @ ..]) = record {
+            blocks.get_mut(*number as usize)?.name = text(name);
+        }
+    }
+    let exists = |operand: &Operand| match *operand {
+        Operand::Value(id) => reader.known_value(id).is_some(),
+        Operand::Block(number) => number < blocks.len(),
+        Operand::Metadata(_) => true,
+    };
+    let mut operands = blocks.iter().flat_map(|it| &it.instructions).flat_map(|it| &it.operands);
+    operands.all(exists).then(|| reader.module.functions[index].blocks = blocks)
 }
 
-fn target(number: u64) -> Value {
-    Value::Block(BlockId::new(number as usize))
+fn instructions(reader: &mut Reader, contents: &stream::Block) -> Option<Vec<Instruction>> {
+    let mut instructions = Vec::<Instruction>::new();
+    let mut locations = FxHashMap::default();
+    let mut location = None;
+    for (code, fields) in &contents.records {
+        match *code {
+            BLOCK_COUNT => {}
+            DEBUG_LOCATION | DEBUG_LOCATION_AGAIN => {
+                if let Some(&place) = fields.first_chunk() {
+                    location = *locations.entry(place).or_insert_with(|| reader.location(place));
+                }
+                instructions.last_mut()?.attachments.extend(location.map(|it| (DEBUG_KIND, it)));
+            }
+            _ => {
+                let mut decoder = Decoder { reader, fields, operands: Vec::new() };
+                let (operation, ty) = decoder.decode(*code)?;
+                let operands = decoder.operands;
+                let ty = ty.filter(|&ty| reader.module.types[ty] != Type::VOID);
+                let result = ty.map(|ty| reader.push_value(ty, ValueKind::Local));
+                instructions.push(Instruction { operation, operands, result, attachments: vec![] });
+            }
+        }
+    }
+    Some(instructions)
 }
 
+/// Takes the fields of one record from the front.
 struct Decoder<'a> {
     reader: &'a mut Reader,
-    body: Body,
+    fields: &'a [u64],
+    operands: Vec<Operand>,
 }
 
 impl Decoder<'_> {
-    fn relative(&self, distances: &[u64]) -> Option<Operands> {
-        let next = self.reader.values.len() as u64;
-        distances.iter().map(|&distance| self.reader.value(next.checked_sub(distance)?)).collect()
+    fn number(&mut self) -> Option<u64> {
+        self.fields.split_off_first().copied()
     }
 
-    fn type_of(&self, operands: &[Value], at: usize) -> Option<TypeId> {
-        Some(self.reader.module.type_of(&self.body, *operands.get(at)?))
+    fn ty(&mut self) -> Option<TypeId> {
+        self.number().and_then(|number| self.reader.ty(number))
     }
 
-    fn decode(&mut self, code: u32, fields: &[u64]) -> Option<Instruction> {
-        let operands = match (code, fields) {
-            (PHI | UNREACHABLE, _) => Operands::new(),
-            (ALLOCA, &[_, _, count, _]) => [self.reader.value(count)?][..].into(),
-            (BRANCH, &[only]) => [target(only)][..].into(),
-            (BRANCH, &[then, otherwise, condition]) => {
-                [self.relative(&[condition])?[0], target(then), target(otherwise)][..].into()
+    fn block(&mut self) -> Option<()> {
+        self.number().map(|number| self.operands.push(Operand::Block(number as usize)))
+    }
+
+    /// Operands count back from the instruction's own number.
+    fn counted_back(&self, distance: u64) -> u64 {
+        self.reader.values.number_of(self.reader.module.values.len()).wrapping_sub(distance)
+    }
+
+    fn push(&mut self, number: u64) -> ValueId {
+        let id = self.reader.values.id(number);
+        self.operands.push(Operand::Value(id));
+        id
+    }
+
+    /// An operand whose type is implied.
+    fn value(&mut self) -> Option<ValueId> {
+        self.number().map(|distance| self.push(self.counted_back(distance)))
+    }
+
+    /// An operand that is followed by its type if it is yet to be defined.
+    fn typed(&mut self) -> Option<TypeId> {
+        let id = self.value()?;
+        match self.reader.known_value(id) {
+            Some(id) => Some(self.reader.module.values[id].ty),
+            None => self.ty(),
+        }
+    }
+
+    /// The operation, and the type of its result if it may have one.
+    fn decode(&mut self, code: u32) -> Option<(Operation, Option<TypeId>)> {
+        let operation = match code {
+            STORE | STORE_ATOMIC => {
+                self.typed().and(self.typed())?;
+                self.operands.reverse();
+                Operation::Store(self.plain_access()?)
             }
-            (SWITCH, [_, selector, default, cases @ ..]) => {
-                let mut operands = self.relative(&[*selector])?;
-                operands.push(target(*default));
-                for case in cases.chunks_exact(2) {
-                    operands.extend([self.reader.value(case[0])?, target(case[1])]);
+            FENCE => Operation::Fence(Access { ordering: self.number()?, ..Access::default() }),
+            BRANCH => {
+                self.block()?;
+                if !self.fields.is_empty() {
+                    self.block().and(self.value())?;
+                    self.operands.rotate_right(1);
                 }
-                operands
+                Operation::Branch
             }
-            (SELECT, &[then, otherwise, condition]) => {
-                self.relative(&[condition, then, otherwise])?
+            SWITCH => {
+                self.ty().and(self.value()).and(self.block())?;
+                while let Some(case) = self.number() {
+                    self.push(case);
+                    self.block()?;
+                }
+                Operation::Switch
             }
-            (CAST | EXTRACT_VALUE | LOAD, _) => self.relative(fields.get(..1)?)?,
-            (BINARY | COMPARE | STORE | ATOMIC, _) => self.relative(fields.get(..2)?)?,
-            (COMPARE_EXCHANGE, _) => self.relative(fields.get(..3)?)?,
-            (ELEMENT_POINTER, [_, _, values @ ..])
-            | (CALL, [_, _, _, values @ ..])
-            | (RETURN, values) => self.relative(values)?,
-            _ => return None,
+            RETURN if self.fields.is_empty() => Operation::Return,
+            RETURN => self.typed().and(Some(Operation::Return))?,
+            UNREACHABLE => Operation::Unreachable,
+            _ => return self.decode_value(code).map(|(operation, ty)| (operation, Some(ty))),
         };
-        let (opcode, ty) = self.opcode_and_type(code, fields, &operands)?;
-        let is_float = self.type_of(&operands, 0).is_some_and(TypeId::is_float);
-        let precise = matches!((code, fields), (BINARY | COMPARE, [_, _, _])) && is_float;
-        Some(Instruction { precise, ..Instruction::new(opcode, ty, &operands) })
+        Some((operation, None))
     }
 
-    fn opcode_and_type(
-        &mut self,
-        code: u32,
-        fields: &[u64],
-        operands: &[Value],
-    ) -> Option<(Opcode, TypeId)> {
-        let (first, second) = (self.type_of(operands, 0), self.type_of(operands, 1));
-        let named = |at: usize| self.reader.ty(*fields.get(at)?);
-        Some(match (code, fields) {
-            (BINARY, &[_, _, op, ..]) => {
-                let mut ops = BinaryOp::with_code(op);
-                (Opcode::Binary(if first?.is_float() { ops.last() } else { ops.next() }?), first?)
+    fn decode_value(&mut self, code: u32) -> Option<(Operation, TypeId)> {
+        match code {
+            PHI => return self.phi(),
+            CALL => return self.call(),
+            ALLOCA => return self.alloca(),
+            ELEMENT_POINTER => return self.element_pointer(),
+            _ => {}
+        }
+        let first = self.typed()?;
+        Some(match code {
+            BINARY => {
+                let (op, flags) = (self.value().and(self.number())?, self.number());
+                (self.reader.binary(op, first, flags)?, first)
             }
-            (COMPARE, &[_, _, predicate, ..]) => {
-                (Opcode::Compare(Predicate::from_code(predicate)?), TypeId::I1)
+            COMPARE => {
+                let predicate = Predicate::from_code(self.value().and(self.number())?)?;
+                let bool = self.reader.intern(Type::Int(1));
+                let flags = self.number().unwrap_or(0);
+                (Operation::Compare(predicate, flags), self.as_many_as(first, bool))
             }
-            (CAST, &[_, _, op]) => (Opcode::Cast(CastOp::with_code(op).next()?), named(1)?),
-            (SELECT, _) => (Opcode::Select, second?),
-            (PHI, _) => (Opcode::Phi, named(0)?),
-            (EXTRACT_VALUE, &[_, index]) => {
-                let fields = self.reader.module.types.fields(first?);
-                (Opcode::ExtractValue(index as u32), *fields.get(index as usize)?)
+            CAST => {
+                let ty = self.ty()?;
+                (Operation::Cast(CastOp::with_code(self.number()?).next()?), ty)
             }
-            (ALLOCA, _) => {
-                let allocated = named(0)?;
-                (Opcode::Alloca, self.reader.module.types.pointer(allocated, AddressSpace::Private))
+            SELECT => {
+                self.value().and(self.typed())?;
+                self.operands.rotate_right(1);
+                (Operation::Select, first)
             }
-            (LOAD, _) => (Opcode::Load, named(1)?),
-            (STORE, _) => (Opcode::Store, TypeId::VOID),
-            (ELEMENT_POINTER, _) => {
-                (Opcode::ElementPointer, self.address(first?, operands.get(2..)?)?)
+            EXTRACT_VALUE => {
+                let ty = self.fields.iter().try_fold(first, |ty, &at| self.member(ty, Some(at)))?;
+                (Operation::ExtractValue(self.fields.into()), ty)
             }
-            (ATOMIC, &[_, _, op, ..]) => (Opcode::Atomic(AtomicOp::with_code(op).next()?), second?),
-            (COMPARE_EXCHANGE, _) => {
-                let outcome = Type::Struct { name: None, fields: [second?, TypeId::I1].into() };
-                (Opcode::CompareExchange, self.reader.module.types.intern(outcome))
+            INSERT_VALUE => {
+                self.typed()?;
+                (Operation::InsertValue(self.fields.into()), first)
             }
-            (CALL, _) => (Opcode::Call, self.reader.module.types[named(2)?].parts().next()?),
-            (BRANCH, _) => (Opcode::Branch, TypeId::VOID),
-            (SWITCH, _) => (Opcode::Switch, TypeId::VOID),
-            (RETURN, _) => (Opcode::Return, TypeId::VOID),
-            (UNREACHABLE, _) => (Opcode::Unreachable, TypeId::VOID),
+            EXTRACT_ELEMENT => {
+                self.typed()?;
+                (Operation::ExtractElement, self.reader.module.inner(first))
+            }
+            INSERT_ELEMENT => {
+                self.value().and(self.typed())?;
+                (Operation::InsertElement, first)
+            }
+            SHUFFLE => {
+                let mask = self.value().and(self.typed())?;
+                (Operation::Shuffle, self.as_many_as(mask, self.reader.module.inner(first)))
+            }
+            LOAD | LOAD_ATOMIC => {
+                let ty = self.ty()?;
+                (Operation::Load(self.plain_access()?), ty)
+            }
+            ATOMIC => {
+                let op = AtomicOp::with_code(self.value().and(self.number())?).next()?;
+                (Operation::Atomic(op, self.access(0)?), self.reader.module.inner(first))
+            }
+            COMPARE_EXCHANGE => {
+                let fields = vec![self.typed()?, self.reader.intern(Type::Int(1))];
+                let access = self.value().and(self.access(0))?;
+                let outcome = Type::Struct { name: None, fields, is_packed: false };
+                let on_failure = *self.fields.get(1)?;
+                (Operation::CompareExchange(access, on_failure), self.reader.intern(outcome))
+            }
             _ => return None,
         })
     }
 
-    /// The type of the address at the end of a path.
-    fn address(&mut self, pointer: TypeId, path: &[Value]) -> Option<TypeId> {
-        let module = &mut self.reader.module;
-        let Type::Pointer(mut ty, space) = module.types[pointer] else { return None };
-        for &index in path {
-            ty = match module.types.fields(ty) {
-                [] => module.types.inner(ty),
-                fields => *fields.get(module.constants.bits(index)? as usize)?,
-            };
+    fn plain_access(&mut self) -> Option<Access> {
+        self.number().and_then(|field| self.access(alignment(field)))
+    }
+
+    fn access(&mut self, alignment: u32) -> Option<Access> {
+        let is_volatile = self.number()? != 0;
+        Some(Access { alignment, is_volatile, ordering: self.number().unwrap_or(0) })
+    }
+
+    /// `scalar`, or a vector of it if `model` is one.
+    fn as_many_as(&mut self, model: TypeId, scalar: TypeId) -> TypeId {
+        match self.reader.module.types[model] {
+            Type::Vector(_, count) => self.reader.intern(Type::Vector(scalar, count)),
+            _ => scalar,
         }
-        Some(module.types.pointer(ty, space))
+    }
+
+    fn member(&self, ty: TypeId, index: Option<u64>) -> Option<TypeId> {
+        match &self.reader.module.types[ty] {
+            Type::Struct { fields, .. } => fields.get(index? as usize).copied(),
+            Type::Array(element, _) | Type::Vector(element, _) => Some(*element),
+            _ => None,
+        }
+    }
+
+    fn phi(&mut self) -> Option<(Operation, TypeId)> {
+        let ty = self.ty()?;
+        while let Some(distance) = self.number() {
+            self.push(self.counted_back(signed(distance) as u64));
+            self.block()?;
+        }
+        Some((Operation::Phi, ty))
+    }
+
+    fn call(&mut self) -> Option<(Operation, TypeId)> {
+        const EXPLICIT_TYPE: u64 = 1 << 15;
+        let (set, convention) = (self.number()?, self.number()?);
+        let attributes = self.reader.attribute_sets.get(set as usize)?.clone();
+        if convention & EXPLICIT_TYPE != 0 {
+            self.ty()?;
+        }
+        let callee = self.typed()?;
+        let parts = self.reader.module.types[self.reader.module.inner(callee)].parts().to_vec();
+        let (&result, parameters) = parts.split_first()?;
+        for &parameter in parameters {
+            let number = self.number().map(|distance| self.counted_back(distance))?;
+            if self.reader.module.types[parameter] == Type::METADATA {
+                self.operands.push(Operand::Metadata(self.reader.node(number)?));
+            } else {
+                self.push(number);
+            }
+        }
+        Some((Operation::Call { attributes, is_tail: convention & 1 != 0 }, result))
+    }
+
+    fn alloca(&mut self) -> Option<(Operation, TypeId)> {
+        const EXPLICIT_TYPE: u64 = 1 << 6;
+        let &[ty, _, count, flags] = self.fields else { return None };
+        self.push(count);
+        let mut ty = self.reader.ty(ty)?;
+        if flags & EXPLICIT_TYPE != 0 {
+            ty = self.reader.intern(Type::Pointer(ty, 0));
+        }
+        Some((Operation::Alloca(Access { alignment: alignment(flags), ..Access::default() }), ty))
+    }
+
+    fn element_pointer(&mut self) -> Option<(Operation, TypeId)> {
+        let in_bounds = self.number()? != 0;
+        let base = self.ty().and(self.typed())?;
+        let Type::Pointer(mut ty, space) = self.reader.module.types[base] else { return None };
+        while !self.fields.is_empty() {
+            self.typed()?;
+            if let [_, _, .., Operand::Value(index)] = self.operands[..] {
+                let index = self.reader.known_value(index);
+                ty = self.member(ty, index.and_then(|it| self.reader.module.bits(it)))?;
+            }
+        }
+        Some((
+            Operation::ElementPointer { in_bounds },
+            self.reader.intern(Type::Pointer(ty, space)),
+        ))
     }
 }

@@ -1,240 +1,207 @@
-//! Reads back what [`super::write`] wrote. Other writers use abbreviations, which this refuses.
+//! Reads LLVM 3.7 bitcode from any compiler of DXIL.
 
+mod constants;
 mod function;
+mod metadata;
+pub mod stored;
 mod stream;
+mod types;
 
+use hlslc_frontend::Id;
 use rustc_hash::FxHashMap;
-use stream::{Block, signed, text};
+use stored::{
+    Attribute, Attributes, Function, Module, Type, TypeId, Value, ValueId, ValueKind, Variable,
+};
+use stream::{Block, text};
 
 use super::codes::{self, block};
-use crate::ir::{
-    AddressSpace, Attribute, ConstantKind, Global, Metadata, MetadataId, Module, Type, TypeId,
-    Value,
-};
 
-/// The named metadata and the kinds of attachment that are kept.
-const METADATA_NAMES: [&str; 9] = [
-    "dx.controlflow.hints",
-    "dx.dxrPayloadAnnotations",
-    "dx.entryPoints",
-    "dx.nonuniform",
-    "dx.precise",
-    "dx.resources",
-    "dx.shaderModel",
-    "dx.typeAnnotations",
-    "llvm.loop",
-];
+/// How deeply types and constants may nest, so that walking them cannot exhaust the stack.
+const MAX_NESTING: u32 = 128;
 
+/// `None` if the bitcode is damaged, or has something that DXIL cannot.
 pub fn read(bytes: &[u8]) -> Option<Module> {
     let top = Block::outermost(bytes)?;
-    let mut reader = Reader::default();
+    let mut reader = Reader { attribute_sets: attribute_sets(&top)?, ..Reader::default() };
     reader.types(&top)?;
-    let initializers = reader.globals_and_functions(&top)?;
+    let defined = reader.globals(&top)?;
     reader.constants(&top)?;
-    for (id, initializer) in reader.module.globals.ids().zip(initializers) {
-        reader.module.globals[id].initializer =
-            initializer.checked_sub(1).and_then(|number| reader.value(number));
-    }
     reader.metadata(&top)?;
-    reader.symbols(&top)?;
+    reader.name_values(&top)?;
+    reader.check_references(0, 0)?;
+    let shared = [reader.module.values.len(), reader.module.metadata.len()];
     let mut bodies = top.children(block::FUNCTION);
-    for id in reader.module.functions.ids() {
-        if reader.module.functions[id].body.is_some() {
-            reader.module.functions[id].body =
-                Some(function::read(&mut reader, id, bodies.next()?)?);
-        }
+    for index in defined {
+        reader.values = Numbering { shared: shared[0], start: reader.module.values.len() };
+        reader.nodes = Numbering { shared: shared[1], start: reader.module.metadata.len() };
+        function::read(&mut reader, index, bodies.next()?)?;
+        reader.check_references(reader.values.start, reader.nodes.start)?;
     }
-    Some(reader.module)
+    let mut initializers = reader.module.variables.iter().filter_map(|it| it.initializer);
+    initializers.all(|value| value.index() < shared[0]).then_some(reader.module)
+}
+
+/// Each function numbers its own values and metadata from where the module's end.
+#[derive(Clone, Copy, Default)]
+struct Numbering {
+    shared: usize,
+    /// Where those of the current function start in the arena.
+    start: usize,
+}
+
+impl Numbering {
+    /// It may be yet to come, so it is checked later.
+    fn id<T>(self, number: u64) -> Id<T> {
+        let number = number as u32 as usize;
+        let index = number.checked_sub(self.shared).map_or(number, |own| self.start + own);
+        Id::new(index.min(i32::MAX as usize))
+    }
+
+    fn number_of(self, index: usize) -> u64 {
+        (index - self.start + self.shared) as u64
+    }
 }
 
 /// The module so far, and what the numbers in records stand for.
 #[derive(Default)]
 struct Reader {
     module: Module,
-    types: Vec<TypeId>,
-    values: Vec<Value>,
-    metadata: Vec<MetadataId>,
-    metadata_kinds: FxHashMap<u64, &'static str>,
+    attribute_sets: Vec<Attributes>,
+    values: Numbering,
+    nodes: Numbering,
 }
 
 impl Reader {
-    fn ty(&self, number: u64) -> Option<TypeId> {
-        self.types.get(number as usize).copied()
+    fn push_value(&mut self, ty: TypeId, kind: ValueKind) -> ValueId {
+        self.module.values.push(Value { ty, name: String::new(), kind })
     }
 
-    fn value(&self, number: u64) -> Option<Value> {
-        self.values.get(number as usize).copied()
-    }
-
-    fn node(&self, number: u64) -> Option<MetadataId> {
-        self.metadata.get(number as usize).copied()
-    }
-
-    fn types(&mut self, top: &Block) -> Option<()> {
-        use codes::ty::*;
-        let mut name = None;
-        for record in top.records_in(block::TYPES) {
-            let all = |parts: &[u64]| parts.iter().map(|&n| self.ty(n)).collect::<Option<_>>();
-            let ty = match record {
-                (COUNT, _) => continue,
-                (STRUCT_NAME, characters) => {
-                    name = Some(text(characters)?.into());
-                    continue;
-                }
-                (VOID, _) => Type::Void,
-                (HALF, _) => Type::Half,
-                (FLOAT, _) => Type::Float,
-                (DOUBLE, _) => Type::Double,
-                (INTEGER, &[bits]) => Type::Int(bits as u32),
-                (POINTER, &[target, space]) => {
-                    Type::Pointer(self.ty(target)?, address_space(space))
-                }
-                (ARRAY, &[length, element]) => Type::Array(self.ty(element)?, length as u32),
-                (VECTOR, &[length, element]) => Type::Vector(self.ty(element)?, length as u32),
-                (LITERAL_STRUCT | NAMED_STRUCT, [_, fields @ ..]) => {
-                    Type::Struct { name: name.take(), fields: all(fields)? }
-                }
-                (FUNCTION, [_, result, parameters @ ..]) => {
-                    Type::Function { result: self.ty(*result)?, parameters: all(parameters)? }
-                }
-                _ => return None,
-            };
-            self.types.push(self.module.types.intern(ty));
-        }
-        Some(())
-    }
-
-    /// Returns the field that names each global's initialiser, which is yet to be read.
-    fn globals_and_functions(&mut self, top: &Block) -> Option<Vec<u64>> {
+    /// Returns the positions of the functions that have a body.
+    fn globals(&mut self, top: &Block) -> Option<Vec<usize>> {
         use codes::module::*;
-        let groups = top.records_in(block::ATTRIBUTE_GROUPS);
-        let sets = groups.map(|(_, fields)| attributes(fields.get(2..)?));
-        let sets: Vec<_> = [Some(Vec::new())].into_iter().chain(sets).collect::<Option<_>>()?;
-        let mut initializers = Vec::new();
+        const EXPLICIT_TYPE: u64 = 2;
+        let mut defined = Vec::new();
         for (code, fields) in &top.records {
             match (*code, &fields[..]) {
-                (DATA_LAYOUT, layout) => {
-                    self.module.native_16bit = text(layout)?.contains("f16:16")
-                }
-                (GLOBAL, &[ty, flags, initializer, linkage, ..]) => {
-                    let ty = self.ty(ty)?;
-                    let global = Global {
-                        name: String::new(),
-                        pointer: self.module.types.pointer(ty, address_space(flags >> 2)),
-                        initializer: None,
-                        constant: flags & 1 != 0,
-                        internal: linkage != 0,
+                (TRIPLE, triple) => self.module.triple = text(triple),
+                (DATA_LAYOUT, layout) => self.module.data_layout = text(layout),
+                (GLOBAL, &[ty, flags, initializer, linkage, align, ..]) => {
+                    let mut ty = self.ty(ty)?;
+                    if flags & EXPLICIT_TYPE != 0 {
+                        ty = self.intern(Type::Pointer(ty, (flags >> 2) as u32));
+                    }
+                    let variable = Variable {
+                        address: self.push_value(ty, ValueKind::Global),
+                        linkage: linkage_name(linkage),
+                        initializer: initializer.checked_sub(1).map(|it| self.values.id(it)),
+                        is_constant: flags & 1 != 0,
+                        has_unnamed_address: fields.get(8) == Some(&1),
+                        alignment: alignment(align),
                     };
-                    self.values.push(Value::Global(self.module.globals.push(global)));
-                    initializers.push(initializer);
+                    self.module.variables.push(variable);
                 }
-                (FUNCTION, &[ty, _, is_declaration, _, set, ..]) => {
-                    let (ty, set) = (self.ty(ty)?, sets.get(set as usize)?.clone());
-                    let id = self.module.add_function(String::new(), ty, set);
-                    self.module.functions[id].body = (is_declaration == 0).then(Default::default);
-                    self.values.push(Value::Function(id));
+                (FUNCTION, &[ty, _, is_declaration, linkage, set, ..]) => {
+                    let signature = self.module.inner(self.ty(ty)?);
+                    let Type::Function(_) = self.module.types[signature] else { return None };
+                    let ty = self.intern(Type::Pointer(signature, 0));
+                    defined.extend((is_declaration == 0).then_some(self.module.functions.len()));
+                    let function = Function {
+                        address: self.push_value(ty, ValueKind::Global),
+                        linkage: linkage_name(linkage),
+                        attributes: self.attribute_sets.get(set as usize)?.clone(),
+                        arguments: Vec::new(),
+                        blocks: Vec::new(),
+                    };
+                    self.module.functions.push(function);
                 }
+                (GLOBAL | FUNCTION | ALIAS, _) => return None,
                 _ => {}
             }
         }
-        Some(initializers)
+        Some(defined)
     }
 
-    fn constants(&mut self, top: &Block) -> Option<()> {
-        use codes::constant::*;
-        let mut ty = TypeId::I32;
-        for record in top.records_in(block::CONSTANTS) {
-            let every = |step, numbers: &[u64]| {
-                numbers.iter().step_by(step).map(|&n| self.value(n)).collect::<Option<_>>()
-            };
-            let kind = match record {
-                (SET_TYPE, &[number]) => {
-                    ty = self.ty(number)?;
-                    continue;
-                }
-                (UNDEF, _) => ConstantKind::Undef,
-                (NULL, _) if ty.bits() == 0 => ConstantKind::Zero,
-                (NULL, _) => ConstantKind::Scalar(0),
-                (FLOAT, &[bits]) => ConstantKind::Scalar(bits),
-                (INTEGER, &[n]) => ConstantKind::Scalar(signed(n) as u64 & crate::ir::mask(ty)),
-                (DATA, elements) => ConstantKind::Data(elements.into()),
-                (AGGREGATE, fields) => ConstantKind::Aggregate(every(1, fields)?),
-                (CAST, &[_, _, global]) => ConstantKind::Bitcast(self.value(global)?),
-                (INBOUNDS_ELEMENT_POINTER, [_, _, path @ ..]) => {
-                    ConstantKind::ElementPointer(every(2, path)?)
-                }
-                _ => return None,
-            };
-            self.values.push(self.module.constants.intern(ty, kind));
-        }
-        Some(())
-    }
-
-    fn metadata(&mut self, top: &Block) -> Option<()> {
-        use codes::metadata::*;
-        let known =
-            |name| METADATA_NAMES.into_iter().find(|&known| Some(known) == text(name).as_deref());
-        let mut name = None;
-        for record in top.records_in(block::METADATA) {
-            let field = |&n: &u64| n.checked_sub(1).map_or(Some(None), |n| self.node(n).map(Some));
-            let all = |fields: &[u64]| fields.iter().map(field).collect::<Option<Box<_>>>();
-            let metadata = match record {
-                (STRING, characters) => Metadata::String(text(characters)?.into()),
-                (VALUE, &[_, value]) => Metadata::Value(self.value(value)?),
-                (NODE, fields) => Metadata::Node(all(fields)?),
-                (DISTINCT_NODE, [_itself, fields @ ..]) => {
-                    let fields = all(fields)?;
-                    self.metadata.push(self.module.metadata.distinct(&fields));
-                    continue;
-                }
-                (NAME, characters) => {
-                    name = known(characters);
-                    continue;
-                }
-                (NAMED_NODE, nodes) => {
-                    let nodes = nodes.iter().map(|&n| self.node(n)).collect::<Option<_>>()?;
-                    self.module.metadata.named.extend(name.map(|name| (name, nodes)));
-                    continue;
-                }
-                (KIND, [number, name @ ..]) => {
-                    self.metadata_kinds.extend(known(name).map(|name| (*number, name)));
-                    continue;
-                }
-                _ => return None,
-            };
-            self.metadata.push(self.module.metadata.intern(metadata));
-        }
-        Some(())
-    }
-
-    fn symbols(&mut self, top: &Block) -> Option<()> {
-        for (_, fields) in top.records_in(block::SYMBOLS) {
-            let (&number, name) = fields.split_first()?;
-            match self.value(number)? {
-                Value::Global(id) => self.module.globals[id].name = text(name)?,
-                Value::Function(id) => self.module.functions[id].name = text(name)?,
-                _ => return None,
+    fn name_values(&mut self, owner: &Block) -> Option<()> {
+        for record in owner.records_in(block::SYMBOLS) {
+            if let (codes::symbol::VALUE, [number, name @ ..]) = record {
+                let id = self.known_value(self.values.id(*number))?;
+                self.module.values[id].name = text(name);
             }
         }
         Some(())
     }
-}
 
-fn address_space(number: u64) -> AddressSpace {
-    match number {
-        3 => AddressSpace::GroupShared,
-        _ => AddressSpace::Private,
+    fn known_value(&self, id: ValueId) -> Option<ValueId> {
+        (id.index() < self.module.values.len()).then_some(id)
+    }
+
+    /// Checks what the values and metadata from these positions on refer to.
+    fn check_references(&self, first_value: usize, first_node: usize) -> Option<()> {
+        let mut depths = FxHashMap::default();
+        for index in first_value..self.module.values.len() {
+            self.nesting(Id::new(index), MAX_NESTING, &mut depths)?;
+        }
+        (first_node..self.module.metadata.len()).try_for_each(|it| self.check_node(Id::new(it)))
     }
 }
 
-fn attributes(mut fields: &[u64]) -> Option<Vec<Attribute>> {
-    let mut set = Vec::new();
-    while !fields.is_empty() {
-        let starts =
-            |attribute| Some((attribute, fields.strip_prefix(&super::encode(attribute)[..])?));
-        let (attribute, rest) = Attribute::ALL.into_iter().find_map(starts)?;
-        set.push(attribute);
-        fields = rest;
+/// The bytes that a field of alignment stands for.
+fn alignment(field: u64) -> u32 {
+    (1 << (field & 31)) >> 1
+}
+
+fn linkage_name(code: u64) -> &'static str {
+    match code {
+        2 => "appending",
+        3 => "internal",
+        7 => "extern_weak",
+        8 => "common",
+        9 => "private",
+        12 => "available_externally",
+        1 | 16 => "weak",
+        10 | 17 => "weak_odr",
+        4 | 18 => "linkonce",
+        11 | 19 => "linkonce_odr",
+        _ => "",
     }
-    Some(set)
+}
+
+/// Set 0 is empty.
+fn attribute_sets(top: &Block) -> Option<Vec<Attributes>> {
+    let mut groups = FxHashMap::<_, Vec<_>>::default();
+    for (_, fields) in top.records_in(block::ATTRIBUTE_GROUPS) {
+        let (&[group, subject], mut rest) = fields.split_first_chunk()?;
+        while !rest.is_empty() {
+            groups.entry(group).or_default().push((subject as u32, attribute(&mut rest)?));
+        }
+    }
+    let set = |(_, members): (_, &[u64])| {
+        Attributes(members.iter().filter_map(|it| groups.get(it)).flatten().cloned().collect())
+    };
+    let sets = top.records_in(block::ATTRIBUTES).map(set);
+    Some([Attributes::default()].into_iter().chain(sets).collect())
+}
+
+/// Takes one attribute off the front of the fields.
+fn attribute(fields: &mut &[u64]) -> Option<Attribute> {
+    let number = |fields: &mut &[u64]| fields.split_off_first().copied();
+    let string = |fields: &mut &[u64]| {
+        let length = fields.iter().position(|&field| field == 0)?;
+        Some(text(&fields.split_off(..=length)?[..length]))
+    };
+    Some(match number(fields)? {
+        0 => Attribute::Known(number(fields)?, None),
+        1 => Attribute::Known(number(fields)?, Some(number(fields)?)),
+        3 => Attribute::Text(string(fields)?, String::new()),
+        4 => Attribute::Text(string(fields)?, string(fields)?),
+        _ => return None,
+    })
+}
+
+impl Attribute {
+    /// The same attribute in the compiler's IR, if that has it.
+    pub fn known(&self) -> Option<crate::ir::Attribute> {
+        let is_same = |it: &_| attribute(&mut &super::encode(*it)[..]).as_ref() == Some(self);
+        crate::ir::Attribute::ALL.into_iter().find(is_same)
+    }
 }

@@ -1,8 +1,16 @@
 //! Splits a bitstream into its blocks and records.
 
-use crate::bitcode::stream::{END_BLOCK, ENTER_BLOCK, ID_BITS, UNABBREVIATED_RECORD};
+use std::rc::Rc;
 
-/// A module, its functions, and their attachments.
+use rustc_hash::FxHashMap;
+
+use crate::bitcode::stream::{END_BLOCK, ENTER_BLOCK, UNABBREVIATED_RECORD};
+
+const DEFINE_ABBREVIATION: u32 = 2;
+const FIRST_ABBREVIATION: u32 = 4;
+/// The block that defines abbreviations for others.
+const BLOCK_INFO: u32 = 0;
+/// A module, its functions, and their constants or attachments.
 const MAX_DEPTH: u32 = 3;
 
 #[derive(Default)]
@@ -15,8 +23,8 @@ pub struct Block {
 impl Block {
     /// The one block that follows the magic number.
     pub fn outermost(bytes: &[u8]) -> Option<Self> {
-        let mut bits = Bits { bytes, position: 0 };
-        (bits.fixed(32)? == crate::bitcode::MAGIC && bits.fixed(ID_BITS)? == ENTER_BLOCK)
+        let mut bits = Bits { bytes, position: 0, shared: FxHashMap::default() };
+        (bits.fixed(32)? == crate::bitcode::MAGIC && bits.fixed(2)? == ENTER_BLOCK)
             .then(|| bits.block(1))?
     }
 
@@ -31,9 +39,24 @@ impl Block {
     }
 }
 
+/// How one field of an abbreviated record is stored.
+#[derive(Clone, Copy)]
+enum Encoding {
+    Literal(u64),
+    Fixed(u32),
+    Variable(u32),
+    /// A count, and so many fields in the encoding that follows.
+    Array,
+    Char6,
+}
+
+type Abbreviation = Rc<[Encoding]>;
+
 struct Bits<'a> {
     bytes: &'a [u8],
     position: usize,
+    /// The abbreviations that every block with an id starts with.
+    shared: FxHashMap<u32, Vec<Abbreviation>>,
 }
 
 impl Bits<'_> {
@@ -64,30 +87,93 @@ impl Bits<'_> {
 
     fn block(&mut self, depth: u32) -> Option<Block> {
         let mut block = Block { id: self.variable(8)? as u32, ..Block::default() };
-        if self.variable(4)? != ID_BITS.into() || depth > MAX_DEPTH {
-            return None;
-        }
+        let id_bits = self.variable(4).filter(|bits| *bits <= 32 && depth <= MAX_DEPTH)? as u32;
         self.align();
         let _length = self.fixed(32)?;
+        let mut abbreviations = self.shared.get(&block.id).cloned().unwrap_or_default();
         loop {
-            match self.fixed(ID_BITS)? {
+            match self.fixed(id_bits)? {
                 END_BLOCK => break,
                 ENTER_BLOCK => block.children.push(self.block(depth + 1)?),
+                DEFINE_ABBREVIATION if block.id == BLOCK_INFO => {
+                    let (_, subject) = block.records.iter().rfind(|(code, _)| *code == 1)?;
+                    let abbreviation = self.abbreviation()?;
+                    self.shared.entry(*subject.first()? as u32).or_default().push(abbreviation);
+                }
+                DEFINE_ABBREVIATION => abbreviations.push(self.abbreviation()?),
                 UNABBREVIATED_RECORD => {
                     let (code, count) = (self.variable(6)?, self.variable(6)?);
                     let fields = (0..count).map(|_| self.variable(6)).collect::<Option<_>>()?;
                     block.records.push((code as u32, fields));
                 }
-                _ => return None,
+                id => {
+                    let abbreviation = abbreviations.get((id - FIRST_ABBREVIATION) as usize)?;
+                    block.records.push(self.abbreviated_record(abbreviation)?);
+                }
             }
         }
         self.align();
         Some(block)
     }
+
+    fn abbreviation(&mut self) -> Option<Abbreviation> {
+        const MAX_FIELDS: u64 = 64;
+        let count = self.variable(5).filter(|&count| count <= MAX_FIELDS)?;
+        (0..count).map(|_| self.encoding()).collect()
+    }
+
+    fn encoding(&mut self) -> Option<Encoding> {
+        if self.fixed(1)? == 1 {
+            return self.variable(8).map(Encoding::Literal);
+        }
+        Some(match self.fixed(3)? {
+            kind @ (1 | 2) => match (kind, self.variable(5)?) {
+                (_, 0) => Encoding::Literal(0),
+                (1, bits @ ..=32) => Encoding::Fixed(bits as u32),
+                (_, bits @ 2..=32) => Encoding::Variable(bits as u32),
+                _ => return None,
+            },
+            3 => Encoding::Array,
+            4 => Encoding::Char6,
+            _ => return None,
+        })
+    }
+
+    fn abbreviated_record(&mut self, abbreviation: &[Encoding]) -> Option<(u32, Vec<u64>)> {
+        let mut encodings = abbreviation.iter().copied();
+        let code = self.field(encodings.next()?)? as u32;
+        let mut fields = Vec::new();
+        while let Some(encoding) = encodings.next() {
+            let (count, encoding) = match encoding {
+                Encoding::Array => (self.variable(6)?, encodings.next()?),
+                _ => (1, encoding),
+            };
+            // Literals take no bits, so the end of the stream would not stop a false count.
+            if count > 8 * self.bytes.len() as u64 {
+                return None;
+            }
+            for _ in 0..count {
+                fields.push(self.field(encoding)?);
+            }
+        }
+        Some((code, fields))
+    }
+
+    fn field(&mut self, encoding: Encoding) -> Option<u64> {
+        const CHAR6: &[u8; 64] =
+            b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+        match encoding {
+            Encoding::Literal(value) => Some(value),
+            Encoding::Fixed(bits) => self.fixed(bits).map(u64::from),
+            Encoding::Variable(bits) => self.variable(bits),
+            Encoding::Char6 => Some(CHAR6[self.fixed(6)? as usize].into()),
+            Encoding::Array => None,
+        }
+    }
 }
 
-pub fn text(fields: &[u64]) -> Option<String> {
-    String::from_utf8(fields.iter().map(|&field| field as u8).collect()).ok()
+pub fn text(fields: &[u64]) -> String {
+    String::from_utf8_lossy(&Vec::from_iter(fields.iter().map(|&field| field as u8))).into()
 }
 
 /// The number in a field whose lowest bit is its sign.

@@ -89,7 +89,10 @@ impl Build<'_> {
             |why: &dyn std::fmt::Display| format!("cannot read '{}': {why}", line.input);
         let source = files.read(&line.input).map_err(|error| unreadable(&error))?;
         let source = source.ok_or_else(|| unreadable(&"there is no such file"))?;
-        let output = self.compiler.compile(&source, &line.options, &files);
+        let mut output = self.compiler.compile(&source, &line.options, &files);
+        line.edit_parts(&mut output, &|path| {
+            Err(format!("a manifest cannot put '{path}' in a container"))
+        });
         found.extend_from_slice(output.diagnostics());
         if !output.succeeded() {
             return Ok(());
