@@ -1,0 +1,4 @@
+#pragma once
+#include "frame.hlsli"
+#include "lighting.hlsli"
+#include "math.hlsli"

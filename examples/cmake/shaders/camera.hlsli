@@ -1,0 +1,4 @@
+cbuffer Camera {
+    float4x4 view_projection;
+    float3 position;
+};
