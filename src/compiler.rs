@@ -4,32 +4,48 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use hlslc_frontend::preprocess::Lexed;
+use xxhash_rust::xxh3::xxh3_128;
+
 use crate::{Files, Options, Output, Source, pipeline};
 
-/// How many bytes of products a compiler keeps.
-const PRODUCT_BYTES: usize = 32 << 20;
+/// How many bytes of products, and of headers' tokens, a compiler keeps.
+const PRODUCT_BYTES: usize = 16 << 20;
+const HEADER_BYTES: usize = 32 << 20;
 
 /// Compiles many shaders, on any number of threads at once.
 ///
-/// Each result is the same as that of [`compile`](crate::compile), but permutations that
-/// preprocess to the same tokens are compiled only once. Nothing is remembered by a file's name
-/// alone, so an edited file is always noticed, and the memory that it holds is bounded.
+/// Each result is the same as that of [`compile`](crate::compile), but a header is lexed only
+/// once, and permutations that preprocess to the same tokens are compiled only once. Nothing is
+/// remembered by a file's name, so an edit is always noticed. The memory that it holds is bounded.
 #[derive(Debug)]
 pub struct Compiler {
     /// By the fingerprint of the tokens and options that made them.
     pub(crate) products: Cache<u128, Output>,
+    /// By the hash of their text.
+    headers: Cache<u128, Lexed>,
 }
 
 impl Compiler {
     /// One that remembers nothing yet.
     pub fn new() -> Self {
-        Self { products: Cache::new(PRODUCT_BYTES) }
+        Self { products: Cache::new(PRODUCT_BYTES), headers: Cache::new(HEADER_BYTES) }
     }
 
     /// Compiles one shader or library. Every failure is a diagnostic in the result, and leaves
     /// the compiler fit for use.
     pub fn compile(&self, source: &Source, options: &Options, files: &dyn Files) -> Output {
         crate::guarded(source.path(), || pipeline::run(source, options, files, Some(self)))
+    }
+
+    pub(crate) fn lexed(&self, header: &Arc<str>) -> Option<Arc<Lexed>> {
+        // At a token for each byte, a longer one could push everything else out.
+        let key = (header.len() <= HEADER_BYTES / 32).then(|| xxh3_128(header.as_bytes()))?;
+        self.headers.get(key).or_else(|| {
+            let lexed = Arc::new(Lexed::new(header.clone()));
+            self.headers.insert(key, lexed.clone(), lexed.weight());
+            Some(lexed)
+        })
     }
 }
 

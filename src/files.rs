@@ -5,8 +5,10 @@ use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use hlslc_frontend::preprocess::{FileSystem, normalize};
+use hlslc_frontend::preprocess::{FileSystem, Lexed, normalize};
 use hlslc_frontend::source::decode;
+
+use crate::Compiler;
 
 /// The text of one file. Clones share it.
 #[derive(Clone, Debug)]
@@ -109,10 +111,14 @@ impl Files for MemoryFiles {
 }
 
 /// The caller's files as the preprocessor reads them.
-pub(crate) struct Includes<'a>(pub &'a dyn Files);
+pub(crate) struct Includes<'a>(pub &'a dyn Files, pub Option<&'a Compiler>);
 
 impl FileSystem for Includes<'_> {
     fn read(&self, path: &str) -> io::Result<Option<Arc<str>>> {
         Ok(self.0.read(path)?.map(|source| source.text))
+    }
+
+    fn lexed(&self, text: &Arc<str>) -> Option<Arc<Lexed>> {
+        self.1?.lexed(text)
     }
 }

@@ -29,6 +29,7 @@ mod options;
 mod output;
 mod pipeline;
 pub mod reflection;
+mod timing;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

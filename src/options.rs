@@ -1,6 +1,7 @@
 //! The settings of one compile.
 
 use std::fmt;
+use std::time::Duration;
 
 use hlslc_frontend as frontend;
 use hlslc_frontend::options::{Api, LanguageVersion, ShaderModel, Stage, VulkanOptions};
@@ -63,6 +64,10 @@ pub struct Options {
     pub(crate) vulkan: VulkanOptions,
     pub(crate) warnings: WarningOptions,
     pub(crate) reflect: bool,
+    pub(crate) time_trace: bool,
+    /// The shortest event to keep in that trace.
+    pub(crate) time_trace_least: Duration,
+    pub(crate) print_after: Vec<&'static str>,
     /// `-disable-llvm-passes`.
     pub(crate) skip_passes: bool,
     /// A `rootsig` profile: the entry point names a macro, and there is no shader.
@@ -139,6 +144,9 @@ impl Options {
             vulkan: VulkanOptions::default(),
             warnings: WarningOptions::default(),
             reflect: false,
+            time_trace: false,
+            time_trace_least: Duration::ZERO,
+            print_after: Vec::new(),
             skip_passes: false,
             root_signature_only: false,
             promoted_profile: None,

@@ -14,6 +14,8 @@ pub struct Output {
     pub(crate) parts: Vec<(crate::Destination, Vec<u8>)>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) included_files: Vec<String>,
+    pub(crate) printed_ir: String,
+    pub(crate) time_trace: Option<String>,
     pub(crate) timings: Vec<(&'static str, Duration)>,
 }
 
@@ -47,6 +49,16 @@ impl Output {
     /// The path of each file that was read besides the source.
     pub fn included_files(&self) -> impl Iterator<Item = &str> {
         self.included_files.iter().map(String::as_str)
+    }
+
+    /// What `-print-after` prints.
+    pub fn printed_ir(&self) -> &str {
+        &self.printed_ir
+    }
+
+    /// What `-ftime-trace` writes: JSON for Chrome's tracing, Perfetto or Speedscope.
+    pub fn time_trace(&self) -> Option<&str> {
+        self.time_trace.as_deref()
     }
 
     /// About how many bytes it holds.

@@ -1,9 +1,8 @@
 //! The stages of a compile, in order.
 
 use std::collections::HashSet;
-use std::time::{Duration, Instant};
 
-use hlslc_codegen::{Input, Unit};
+use hlslc_codegen::{Input, Unit, Watch};
 use hlslc_frontend::layout::{self, Layout};
 use hlslc_frontend::preprocess::{self, Preprocessed};
 use hlslc_frontend::program::Program;
@@ -13,6 +12,7 @@ use hlslc_frontend::{self as frontend, Diagnostics, Interner, Span};
 
 use crate::files::Includes;
 use crate::reflection::describe;
+use crate::timing::Progress;
 use crate::{Compiler, Diagnostic, Emit, Files, Options, Output, Source};
 
 /// What every stage shares.
@@ -25,21 +25,6 @@ struct Compile<'a> {
     progress: Progress,
 }
 
-/// How long each stage has taken.
-struct Progress {
-    timings: Vec<(&'static str, Duration)>,
-    stage_start: Instant,
-}
-
-impl Progress {
-    /// Records the stage's time, and tells whether the compile may go on.
-    fn end_stage(&mut self, name: &'static str, diagnostics: &Diagnostics) -> Option<()> {
-        let start = std::mem::replace(&mut self.stage_start, Instant::now());
-        self.timings.push((name, self.stage_start - start));
-        (!diagnostics.has_errors()).then_some(())
-    }
-}
-
 pub(crate) fn run(
     source: &Source,
     request: &Options,
@@ -47,7 +32,7 @@ pub(crate) fn run(
     compiler: Option<&Compiler>,
 ) -> Output {
     let mut compile = Compile::new(request);
-    let preprocessed = compile.preprocess(source, files);
+    let preprocessed = compile.preprocess(source, &Includes(files, compiler));
     if compile.diagnostics.has_errors() {
         return compile.finish(&preprocessed);
     }
@@ -85,7 +70,7 @@ impl<'a> Compile<'a> {
         let mut diagnostics = Diagnostics::default();
         Self {
             request,
-            progress: Progress { timings: Vec::new(), stage_start: Instant::now() },
+            progress: Progress::new(),
             options: request.resolve(&mut diagnostics),
             names: Interner::default(),
             diagnostics,
@@ -93,11 +78,10 @@ impl<'a> Compile<'a> {
         }
     }
 
-    fn preprocess(&mut self, source: &Source, files: &dyn Files) -> Preprocessed {
+    fn preprocess(&mut self, source: &Source, files: &Includes) -> Preprocessed {
         let Self { options, names, diagnostics, .. } = self;
         let (path, text) = (source.path(), source.shared_text());
-        let result =
-            preprocess::preprocess(path, text, options, &Includes(files), names, diagnostics);
+        let result = preprocess::preprocess(path, text, options, files, names, diagnostics);
         self.end_stage("preprocess");
         result
     }
@@ -106,17 +90,33 @@ impl<'a> Compile<'a> {
     fn fingerprint(&self, preprocessed: &Preprocessed) -> Option<u128> {
         let Self { request, names, .. } = self;
         let is_object = matches!(request.emit, Emit::Object | Emit::Disassembly);
-        if !is_object || !preprocessed.warning_pragmas.is_empty() {
+        if !is_object
+            || request.time_trace
+            || !request.print_after.is_empty()
+            || !preprocessed.warning_pragmas.is_empty()
+        {
             return None;
         }
         let mut request = Options::clone(request);
         request.frontend.preprocessor = Default::default();
         let root_signature = preprocessed.root_signature.as_ref().map(|(text, _)| text);
         let mut bytes = format!("{request:?} {root_signature:?}").into_bytes();
+        // Symbols are numbered again as they are met, since a macro's name may have taken a number.
+        let (mut numbers, mut count) = (Vec::new(), 0u32);
+        bytes.reserve(preprocessed.tokens.len() * 6);
         for token in &preprocessed.tokens {
-            // No byte of UTF-8 is 0xff.
-            bytes.extend([0xff, token.kind as u8]);
-            bytes.extend(names[token.text].as_bytes());
+            if numbers.len() <= token.text.index() {
+                numbers.resize(token.text.index() * 2 + 1, None);
+            }
+            let number = *numbers[token.text.index()].get_or_insert_with(|| {
+                // No byte of UTF-8 and no kind of token is 0xff.
+                bytes
+                    .extend([&[0xff], names[token.text].as_bytes(), &[0xff]].into_iter().flatten());
+                count += 1;
+                count
+            });
+            bytes.push(token.kind as u8);
+            bytes.extend(number.to_le_bytes());
         }
         Some(xxhash_rust::xxh3::xxh3_128(&bytes))
     }
@@ -182,11 +182,16 @@ impl<'a> Compile<'a> {
     ) -> Option<()> {
         let Self { request, options, names, diagnostics, progress, output } = self;
         let wants_ir = request.emit == Emit::LlvmIr;
+        let keep_names = wants_ir || !request.print_after.is_empty();
         let input = Input { program, names, options, sources };
-        let mut unit = Unit::lower(input, layout, wants_ir, diagnostics);
+        let mut unit = Unit::lower(input, layout, keep_names, diagnostics);
         progress.end_stage("lower", diagnostics)?;
         if !(wants_ir && request.skip_passes) {
-            unit = unit.optimize(diagnostics);
+            let times = request.time_trace.then(Default::default);
+            let watch = Watch { print_after: &request.print_after, times, ..Watch::default() };
+            unit = unit.optimize(&watch, diagnostics);
+            output.printed_ir = watch.printed.into_inner();
+            progress.passes = watch.times.unwrap_or_default().into_inner();
             progress.end_stage("optimize", diagnostics)?;
         }
         if wants_ir {
@@ -226,7 +231,9 @@ impl<'a> Compile<'a> {
 
     fn finish(self, preprocessed: &Preprocessed) -> Output {
         let Preprocessed { sources, warning_pragmas, .. } = preprocessed;
-        let mut output = Output { timings: self.progress.timings, ..self.output };
+        let mut output = Output { timings: self.progress.timings(), ..self.output };
+        output.time_trace =
+            self.request.time_trace.then(|| self.progress.trace(self.request.time_trace_least));
         let reported = self.diagnostics.into_vec();
         let mut seen = HashSet::new();
         for found in &reported {

@@ -88,3 +88,23 @@ fn a_compiler_reuses_only_what_is_the_same() {
     let edited = headers().with("shaders/lib/color.hlsli", "#define COLOR float4(0, 0, 0, 1)");
     assert!(compiled_afresh(&options(), &edited));
 }
+
+#[test]
+fn a_header_that_was_lexed_before_reads_the_same() {
+    let header = "#if A\n don't /* \n#else */ \"\n#elif B // \\\n#endif\n#define F(x) x\\\n+ y\n\
+                  #include <a//b.h> /*\n c */\n#else\n#pragma \\\n once\n#error it's \"off\"\n#endif\n\
+                  na\\\nme F(1) # >>= __LINE__\n#ifdef\n#endif extra\n/* open";
+    let headers = MemoryFiles::new().with("h", header).with("a/b.h", "inner").with("e", "");
+    let (compiler, source) = (Compiler::new(), Source::new("s", "#include \"e\"\n#include \"h\""));
+    for closed in [false, true] {
+        let mended = header.replace("#ifdef", "#if 1") + "*/";
+        let headers = if closed { headers.clone().with("h", mended) } else { headers.clone() };
+        for name in ["A", "B", "C"] {
+            let options = options().emit(Emit::Preprocessed).define(name, "1");
+            let seen = |it: hlslc::Output| format!("{} {:?}", it.text(), it.diagnostics());
+            let expected = seen(compile(&source, &options, &headers));
+            assert_eq!(seen(compiler.compile(&source, &options, &headers)), expected);
+            assert_eq!(expected.contains("name 1+ y"), closed && name == "B", "{expected}");
+        }
+    }
+}

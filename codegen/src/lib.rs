@@ -17,6 +17,7 @@ mod target;
 pub mod view;
 
 pub use lower::Input;
+pub use optimize::{PASSES, Watch};
 pub use target::Target;
 
 use hlslc_frontend::Diagnostics;
@@ -48,9 +49,9 @@ impl<'a> Unit<'a> {
     }
 
     /// Even `-O0` needs this: only inlining shows which resource a variable holds.
-    pub fn optimize(self, diagnostics: &mut Diagnostics) -> Self {
+    pub fn optimize(self, watch: &Watch, diagnostics: &mut Diagnostics) -> Self {
         let wrappers: Vec<_> = self.lowered.wrappers.iter().map(|&(_, wrapper)| wrapper).collect();
-        optimize::optimize(&self.ir, &wrappers, &self.target, diagnostics);
+        optimize::optimize(&self.ir, &wrappers, &self.target, watch, diagnostics);
         self.verified(diagnostics)
     }
 

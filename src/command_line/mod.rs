@@ -30,6 +30,8 @@ pub enum Destination {
     Reflection,
     /// The buffers' structs in a host language.
     Structs(Language),
+    /// [`crate::Output::time_trace`].
+    TimeTrace,
     /// What DXC's `CreateReflection` reads: the container's `STAT` and `RDAT` parts.
     ReflectionData,
     /// A container of the root signature alone.
@@ -115,6 +117,11 @@ impl CommandLine {
     /// The path of an output, if it is asked for.
     pub fn output(&self, wanted: Destination) -> Option<&str> {
         self.outputs.iter().find(|(kind, _)| *kind == wanted).map(|(_, path)| path.as_str())
+    }
+
+    fn trace(&mut self, path: &str) {
+        self.options.time_trace = true;
+        self.set_output(Destination::TimeTrace, path);
     }
 
     fn set_output(&mut self, kind: Destination, path: &str) {

@@ -1,5 +1,8 @@
 //! Every option: its spellings, its values, its help and its effect.
 
+use std::time::Duration;
+
+use hlslc_codegen::PASSES;
 use hlslc_frontend::options::{Denormals, FlowControl, LanguageVersion, VulkanLayout};
 use hlslc_frontend::program::Orientation;
 
@@ -153,6 +156,16 @@ const FILES: &[Row] = &[
         |c, v| number(v[0]).map(|limit| c.error_limit = limit)),
     flag("verify", "Check diagnostics against 'expected-error {{text}}' comments", |c| c.verify = true),
     flag("ftime-report", "Print the time of each stage", |c| c.report_time = true),
+    text("ftime-trace <file>", "Write a trace of the stages and passes, in Chrome's format", CommandLine::trace),
+    // Of two rows with one name, the later takes the name alone.
+    flag("ftime-trace", "Print that trace", |c| c.trace("-")),
+    checked("ftime-trace-granularity <n>", "Leave out of it what takes under so many microseconds",
+        |c, v| number(v[0]).map(|least| c.options.time_trace_least = Duration::from_micros(least))),
+    checked("print-after <pass>", "Print the LLVM IR after each run of a pass, or of all", |c, v| {
+        let chosen = PASSES.iter().filter(|&&pass| pass == v[0] || v[0] == "all");
+        let known = || format!("'{}' is not a pass; they are {}", v[0], PASSES.join(", "));
+        chosen.clone().next().ok_or_else(known).map(|_| c.options.print_after.extend(chosen))
+    }),
     flag("help|h|?", "Print this list", |c| c.message = Some(help())),
     flag("version", "Print the version",
         |c| c.message = Some(concat!("hlslc ", env!("CARGO_PKG_VERSION"), "\n").into())),

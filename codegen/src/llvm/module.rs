@@ -149,3 +149,9 @@ impl Module {
         unsafe { take_message(LLVMPrintModuleToString(self.module)) }
     }
 }
+
+impl Value {
+    pub fn print(self) -> String {
+        unsafe { take_message(LLVMPrintValueToString(self.0)) }
+    }
+}

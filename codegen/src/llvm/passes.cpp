@@ -75,17 +75,12 @@ FunctionAnalysisManager *hlslc_create_analyses() {
 
 void hlslc_dispose_analyses(FunctionAnalysisManager *analyses) { delete analyses; }
 
-bool hlslc_run_passes(FunctionAnalysisManager *analyses, Function *function,
-                      const PassName *passes, size_t count) {
-  bool changed = false;
-  for (PassName pass : ArrayRef(passes, count)) {
-    PreservedAnalyses preserved = run(pass, *function, *analyses);
-    changed |= !preserved.areAllPreserved();
-    analyses->invalidate(*function, preserved);
-  }
-  // The caller may change the function before the next run.
-  analyses->clear();
-  return changed;
+void hlslc_forget_analyses(FunctionAnalysisManager *analyses) { analyses->clear(); }
+
+bool hlslc_run_pass(FunctionAnalysisManager *analyses, Function *function, PassName pass) {
+  PreservedAnalyses preserved = run(pass, *function, *analyses);
+  analyses->invalidate(*function, preserved);
+  return !preserved.areAllPreserved();
 }
 
 Value *hlslc_simplify_compare(ICmpInst *compare, Value *left, Value *right) {

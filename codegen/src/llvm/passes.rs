@@ -20,15 +20,24 @@ pub enum Pass {
     Adce,
 }
 
+impl Pass {
+    pub fn name(self) -> &'static str {
+        match self {
+            Pass::Sroa => "sroa",
+            Pass::ForwardParts => "forward-parts",
+            Pass::EarlyCse => "early-cse",
+            Pass::InstSimplify => "instsimplify",
+            Pass::SimplifyCfg | Pass::TidyCfg => "simplifycfg",
+            Pass::Adce => "adce",
+        }
+    }
+}
+
 unsafe extern "C" {
     fn hlslc_create_analyses() -> *mut c_void;
     fn hlslc_dispose_analyses(analyses: *mut c_void);
-    fn hlslc_run_passes(
-        analyses: *mut c_void,
-        function: LLVMValueRef,
-        passes: *const Pass,
-        count: usize,
-    ) -> bool;
+    fn hlslc_forget_analyses(analyses: *mut c_void);
+    fn hlslc_run_pass(analyses: *mut c_void, function: LLVMValueRef, pass: Pass) -> bool;
     fn hlslc_simplify_compare(
         compare: LLVMValueRef,
         left: LLVMValueRef,
@@ -54,8 +63,13 @@ impl Drop for PassRunner {
 
 impl PassRunner {
     /// Says whether anything may have changed.
-    pub fn run(&self, function: Value, passes: &[Pass]) -> bool {
-        unsafe { hlslc_run_passes(self.0, function.0, passes.as_ptr(), passes.len()) }
+    pub fn run(&self, function: Value, pass: Pass) -> bool {
+        unsafe { hlslc_run_pass(self.0, function.0, pass) }
+    }
+
+    /// Drops what the passes have learnt. It must come before any other change to the IR.
+    pub fn forget(&self) {
+        unsafe { hlslc_forget_analyses(self.0) }
     }
 }
 

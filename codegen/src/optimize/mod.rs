@@ -10,8 +10,11 @@ mod split;
 mod statics;
 mod trips;
 mod unroll;
+mod watch;
 
 use hlslc_frontend::Diagnostics;
+use rustc_hash::FxHashSet;
+pub use watch::{PASSES, Watch};
 
 use crate::Target;
 use crate::emit::{Callee, Emitter};
@@ -27,36 +30,51 @@ const FINISH: &[Pass] = &[Adce, TidyCfg];
 /// The most times that a pass of ours may give the others more to do.
 const ROUNDS: u32 = 32;
 
-pub fn optimize(ir: &Emitter, wrappers: &[Value], target: &Target, diagnostics: &mut Diagnostics) {
-    let runner = PassRunner::default();
-    let run = |passes| wrappers.iter().for_each(|&wrapper| _ = runner.run(wrapper, passes));
+struct Optimizer<'a> {
+    ir: &'a Emitter,
+    runner: PassRunner,
+    watch: &'a Watch<'a>,
+}
+
+pub fn optimize(
+    ir: &Emitter,
+    wrappers: &[Value],
+    target: &Target,
+    watch: &Watch,
+    diagnostics: &mut Diagnostics,
+) {
+    let it = Optimizer { ir, runner: PassRunner::default(), watch };
+    let run = |passes| wrappers.iter().for_each(|&wrapper| _ = it.run(wrapper, passes));
 
     // Nothing may be simplified until it is known what feeds a `precise` value.
     let has_precise = precise::suspend_fast_math(ir);
-    let is_callee = |function: &Value| function.has_body() && !wrappers.contains(function);
+    let entries: FxHashSet<_> = wrappers.iter().collect();
+    let is_callee = |function: &Value| function.has_body() && !entries.contains(function);
     let callees: Vec<_> = ir.module.functions().filter(is_callee).collect();
     for &callee in &callees {
-        promote(ir, &runner, callee);
+        it.promote(callee);
         if !has_precise {
-            runner.run(callee, SIMPLIFY);
+            it.run(callee, SIMPLIFY);
         }
     }
-    wrappers.iter().copied().for_each(inline_calls);
-    remove_unused(callees);
-    statics::localize(ir, wrappers);
+    watch.pass(ir, "inline", None, || {
+        wrappers.iter().copied().for_each(inline_calls);
+        remove_unused(callees);
+    });
+    watch.pass(ir, "statics", None, || statics::localize(ir, wrappers));
     if has_precise {
-        wrappers.iter().for_each(|&wrapper| promote(ir, &runner, wrapper));
-        precise::restore_fast_math(ir);
+        wrappers.iter().for_each(|&wrapper| it.promote(wrapper));
+        watch.pass(ir, "precise", None, || precise::restore_fast_math(ir));
     }
     for round in 1.. {
-        wrappers.iter().for_each(|&wrapper| settle(ir, &runner, wrapper));
+        wrappers.iter().for_each(|&wrapper| it.settle(wrapper));
         if round == ROUNDS {
             break;
         }
-        let mut changed = constants::fold_calls(ir);
+        let mut changed = watch.pass(ir, "constants", None, || constants::fold_calls(ir));
         for &wrapper in wrappers {
-            changed |= unroll::unroll_loops(ir, wrapper);
-            changed |= split::split_structs(ir, wrapper);
+            changed |= it.own("unroll", wrapper, unroll::unroll_loops);
+            changed |= it.own("split", wrapper, split::split_structs);
         }
         if !changed {
             break;
@@ -68,6 +86,46 @@ pub fn optimize(ir: &Emitter, wrappers: &[Value], target: &Target, diagnostics: 
     }
     ir.calls(|callee| callee == Callee::Pin).into_iter().for_each(Value::erase);
     run(FINISH);
+}
+
+/// Each method that runs a pass says whether anything may have changed.
+impl Optimizer<'_> {
+    fn run(&self, function: Value, passes: &[Pass]) -> bool {
+        let run = |pass: Pass| {
+            self.watch
+                .pass(self.ir, pass.name(), Some(function), || self.runner.run(function, pass))
+        };
+        let changed = passes.iter().fold(false, |changed, &pass| changed | run(pass));
+        self.runner.forget();
+        changed
+    }
+
+    fn own(&self, name: &'static str, function: Value, pass: fn(&Emitter, Value) -> bool) -> bool {
+        self.watch.pass(self.ir, name, Some(function), || pass(self.ir, function))
+    }
+
+    /// Turns variables into values.
+    fn promote(&self, function: Value) {
+        self.run(function, &[Sroa]);
+        while self.own("choices", function, choices::remove_address_choices) {
+            self.run(function, &[Sroa]);
+        }
+        self.run(function, &[ForwardParts]);
+    }
+
+    /// Simplifies until no constant is left to spread and no variable to promote.
+    fn settle(&self, function: Value) {
+        let mut stuck = usize::MAX;
+        loop {
+            self.promote(function);
+            self.run(function, &[EarlyCse]);
+            while self.run(function, &[SimplifyCfg]) && self.run(function, &[InstSimplify]) {}
+            let promotable = split::count_promotable(self.ir, function);
+            if promotable == 0 || promotable >= std::mem::replace(&mut stuck, promotable) {
+                return;
+            }
+        }
+    }
 }
 
 /// Inlines from the top down, so that constant arguments prune each copy as it is made.
@@ -93,29 +151,6 @@ fn remove_unused(mut functions: Vec<Value>) {
             .extract_if(.., |function| function.users().next().is_none())
             .for_each(Value::delete);
         if functions.len() == before {
-            return;
-        }
-    }
-}
-
-/// Turns variables into values.
-fn promote(ir: &Emitter, runner: &PassRunner, function: Value) {
-    runner.run(function, &[Sroa]);
-    while choices::remove_address_choices(ir, function) {
-        runner.run(function, &[Sroa]);
-    }
-    runner.run(function, &[ForwardParts]);
-}
-
-/// Simplifies until no constant is left to spread and no variable to promote.
-fn settle(ir: &Emitter, runner: &PassRunner, function: Value) {
-    let mut stuck = usize::MAX;
-    loop {
-        promote(ir, runner, function);
-        runner.run(function, &[EarlyCse]);
-        while runner.run(function, &[SimplifyCfg]) && runner.run(function, &[InstSimplify]) {}
-        let promotable = split::count_promotable(ir, function);
-        if promotable == 0 || promotable >= std::mem::replace(&mut stuck, promotable) {
             return;
         }
     }

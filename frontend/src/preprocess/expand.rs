@@ -31,6 +31,13 @@ pub(super) struct Expander {
     pub in_condition: bool,
 }
 
+impl Expander {
+    /// Whether the next token comes from a file.
+    pub fn is_idle(&self) -> bool {
+        self.pending.is_empty()
+    }
+}
+
 #[derive(Default)]
 struct Arguments {
     tokens: Vec<Token>,

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Preprocessor;
 use super::directive::Conditional;
 use super::macros::predefinitions;
-use crate::lexer::Lexer;
+use crate::lexer::{Lexed, Lexer};
 use crate::source::{File, PREDEFINITIONS};
 use crate::token::{Token, TokenKind};
 use crate::{Id, Span, Symbol};
@@ -35,6 +35,11 @@ const BUILT_IN: &[(&str, &str)] = headers![
 pub trait FileSystem {
     /// The text at `path`, whose separator is `/`, or `None` if there is no such file.
     fn read(&self, path: &str) -> io::Result<Option<Arc<str>>>;
+
+    /// The tokens of a header's text, if they are kept between compiles.
+    fn lexed(&self, _text: &Arc<str>) -> Option<Arc<Lexed>> {
+        None
+    }
 }
 
 pub(super) struct Includes<'a> {
@@ -107,7 +112,9 @@ impl Preprocessor<'_> {
         let Some(base) = self.output.sources.include(id, directive) else {
             return self.abandon(directive, "the program's text is too large");
         };
-        let lexer = Lexer::new(self.output.sources.files[id].text.clone(), base);
+        let text = &self.output.sources.files[id].text;
+        let lexed = (directive != Span::NONE).then(|| self.includes.files.lexed(text)).flatten();
+        let lexer = Lexer::new(text.clone(), base, lexed);
         let guard = Guard::NothingRead;
         self.includes.open.push(OpenFile { id, lexer, conditionals: Vec::new(), guard });
     }

@@ -13,6 +13,7 @@ use std::sync::Arc;
 pub use include::{FileSystem, normalize};
 pub use print::print;
 
+pub use crate::lexer::Lexed;
 use crate::source::SourceMap;
 use crate::token::{Token, TokenFlags, TokenKind};
 use crate::warnings::Pragma;
@@ -57,6 +58,7 @@ pub fn preprocess(
         includes: include::Includes::new(files),
         expander: expand::Expander::default(),
         output: Preprocessed::default(),
+        unread: None,
         abandoned: false,
     };
     preprocessor.open_main_file(path, text);
@@ -72,12 +74,17 @@ struct Preprocessor<'a> {
     includes: include::Includes<'a>,
     expander: expand::Expander,
     output: Preprocessed,
+    /// The innermost file's next token, if it has been lexed already.
+    unread: Option<Token>,
     abandoned: bool,
 }
 
 impl Preprocessor<'_> {
     fn run(&mut self) {
+        // Untouched pages cost nothing, and growing would copy what there is.
+        self.output.tokens.reserve(1 << 16);
         loop {
+            self.copy_plain_tokens();
             let token = self.next_expanded();
             if token.kind == TokenKind::Unknown {
                 self.report_stray(token);
@@ -93,11 +100,33 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// The short way for most of a program: straight from the lexer to the output, up to the next
+    /// token that needs a closer look.
+    fn copy_plain_tokens(&mut self) {
+        let Some(file) = self.includes.open.last_mut().filter(|_| self.expander.is_idle()) else {
+            return;
+        };
+        let start = self.output.tokens.len();
+        loop {
+            let token = file.lexer.next(self.names);
+            let is_special =
+                matches!(token.kind, TokenKind::Hash | TokenKind::Unknown | TokenKind::End);
+            if is_special || self.macros.get(token.text).is_some() {
+                self.unread = Some(token);
+                break;
+            }
+            self.output.tokens.push(token);
+        }
+        if self.output.tokens.len() > start {
+            file.note_content();
+        }
+    }
+
     /// The next token of the open files, after obeying the directives before it.
     #[inline]
     fn next_from_files(&mut self) -> Token {
         while let Some(file) = self.includes.open.last_mut() {
-            let token = file.lexer.next(self.names);
+            let token = self.unread.take().unwrap_or_else(|| file.lexer.next(self.names));
             match token.kind {
                 TokenKind::Hash if token.flags.contains(TokenFlags::LINE_START) => {
                     if let Some(pragma) = self.directive() {

@@ -12,7 +12,7 @@ impl Preprocessor<'_> {
             self.diagnostics.error(span, "_Pragma takes a parenthesized string literal");
             return None;
         };
-        let mut lexer = Lexer::new(unquote(&self.names[text]).into(), 0);
+        let mut lexer = Lexer::new(unquote(&self.names[text]).into(), 0, None);
         let tokens = std::iter::repeat_with(|| Token { span, ..lexer.next(self.names) });
         let tokens: Vec<_> = tokens.take_while(|token| token.kind != TokenKind::End).collect();
         self.pragma(&tokens, span)

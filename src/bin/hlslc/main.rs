@@ -99,6 +99,7 @@ fn run(line: &CommandLine, format: Format) -> Result<bool, String> {
         }
         None => products::report(&diagnostics(&output, line.error_limit, format)),
     }
+    products::report(output.printed_ir());
     if line.list_includes {
         output.included_files().for_each(|path| products::report(&format!("; {path}\n")));
     }

@@ -27,6 +27,7 @@ pub fn list<'a>(line: &'a CommandLine, output: &'a Output) -> Vec<(String, Cow<'
                 header(&line.header_variable, output.object()).into_bytes().into()
             }
             Destination::Dependencies => make_rule(line, output).into_bytes().into(),
+            Destination::TimeTrace => output.time_trace().unwrap_or_default().as_bytes().into(),
             Destination::Reflection if let Some(reflection) = output.reflection() => {
                 reflection.to_json().into_bytes().into()
             }

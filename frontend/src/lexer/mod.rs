@@ -1,12 +1,46 @@
 //! Text to tokens, on demand, so that what `#if` skips is scanned but never tokenised.
 
+mod replay;
+
 use std::sync::Arc;
 
 use logos::Logos;
-use memchr::{memchr, memmem};
+use memchr::{memchr, memchr_iter};
 
+pub use self::replay::Lexed;
+use self::replay::Replay;
 use crate::token::{Token, TokenFlags, TokenKind};
 use crate::{Interner, Span, Symbol};
+
+const BLANK: u8 = 1;
+const IN_NAME: u8 = 2;
+/// The end of a line, or what may hide one.
+const ENDS_PLAIN_TEXT: u8 = 4;
+
+/// The classes of each byte.
+const CLASSES: [u8; 256] = {
+    let (mut classes, mut byte) = ([0; 256], 0);
+    while byte < 128 {
+        classes[byte as usize] = match byte {
+            b' ' | b'\t' | b'\r' | 0x0b | 0x0c | 0 | 0x1a => BLANK,
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'$' => IN_NAME,
+            b'\n' | b'/' | b'\\' | b'"' | b'\'' => ENDS_PLAIN_TEXT,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    classes
+};
+
+/// Where the bytes of a class that start at `start` end.
+#[inline(always)]
+fn end_of_run(bytes: &[u8], start: usize, class: u8) -> usize {
+    let mut end = start;
+    while end < bytes.len() && CLASSES[usize::from(bytes[end])] & class != 0 {
+        end += 1;
+    }
+    end
+}
 
 /// A cursor in one file.
 pub(crate) struct Lexer {
@@ -16,26 +50,49 @@ pub(crate) struct Lexer {
     base: u32,
     /// What has been passed since the last token.
     flags: TokenFlags,
+    /// Stands in for the text wherever a token comes next.
+    replay: Option<Replay>,
     /// The opening of a comment that ran to the end of the file.
     pub unterminated_comment: Option<Span>,
 }
 
 impl Lexer {
-    pub fn new(text: Arc<str>, base: u32) -> Self {
-        Self { text, position: 0, base, flags: TokenFlags::LINE_START, unterminated_comment: None }
+    pub fn new(text: Arc<str>, base: u32, lexed: Option<Arc<Lexed>>) -> Self {
+        let (flags, replay) = (TokenFlags::LINE_START, lexed.map(Replay::new));
+        Self { text, position: 0, base, flags, replay, unterminated_comment: None }
     }
 
     /// The next token, or `End` at the end of the file.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, names: &mut Interner) -> Token {
+        if let Some(token) = self.replay(names, Replay::peek) {
+            return token;
+        }
         self.skip_blanks(true);
         self.token(names)
     }
 
     /// The next token, or `End` at the end of the line.
     pub fn next_in_line(&mut self, names: &mut Interner) -> Token {
+        let in_line = |token: &Token| !token.flags.contains(TokenFlags::LINE_START);
+        if let Some(token) = self.replay(names, |replay, at| replay.peek(at).filter(in_line)) {
+            return token;
+        }
         self.skip_blanks(false);
         self.token(names)
+    }
+
+    /// Takes the token that `choose` finds from the cursor on, if the text was lexed before.
+    #[inline(always)]
+    fn replay(
+        &mut self,
+        names: &mut Interner,
+        choose: impl FnOnce(&mut Replay, usize) -> Option<Token>,
+    ) -> Option<Token> {
+        let replay = self.replay.as_mut()?;
+        let token = choose(replay, self.position)?;
+        (self.position, self.flags) = (token.span.end as usize, TokenFlags::empty());
+        Some(replay.take(token, self.base, names))
     }
 
     /// Reads `<path>`, whose contents are not tokens, if the line goes on with one.
@@ -45,6 +102,13 @@ impl Lexer {
         let rest = self.text[start..].strip_prefix('<')?;
         let path = &rest[..rest.find(['>', '\n']).filter(|&end| rest[end..].starts_with('>'))?];
         self.position += path.len() + 2;
+        // Lexed as tokens, these would have hidden what follows.
+        if path.contains(['"', '\'', '*'])
+            || path.contains("//")
+            || rest[path.len()..].starts_with(">=")
+        {
+            self.replay = None;
+        }
         Some((path.into(), self.span(start, self.position)))
     }
 
@@ -53,7 +117,8 @@ impl Lexer {
         let start = self.position;
         loop {
             let bytes = self.text.as_bytes();
-            let plain = bytes[self.position..].iter().position(|byte| b"\n/\\\"'".contains(byte));
+            let is_special = |&byte: &u8| CLASSES[usize::from(byte)] & ENDS_PLAIN_TEXT != 0;
+            let plain = bytes[self.position..].iter().position(is_special);
             self.position = plain.map_or(bytes.len(), |length| self.position + length);
             self.skip_blanks(false);
             match self.text.as_bytes().get(self.position) {
@@ -65,6 +130,16 @@ impl Lexer {
 
     /// Passes whole lines up to the next one that begins with `#`, and returns that `#` or `End`.
     pub fn skip_to_directive(&mut self, names: &mut Interner) -> Token {
+        let next_directive = |replay: &mut Replay, at: usize| {
+            replay.find(|token| {
+                matches!(token.kind, TokenKind::Hash | TokenKind::HashHash)
+                    && token.flags.contains(TokenFlags::LINE_START)
+                    && token.span.start as usize >= at
+            })
+        };
+        if let Some(token) = self.replay(names, next_directive) {
+            return token;
+        }
         loop {
             self.skip_line();
             self.skip_blanks(true);
@@ -79,39 +154,75 @@ impl Lexer {
     }
 
     /// Passes white space, comments and line splices.
-    #[inline]
+    #[inline(always)]
     fn skip_blanks(&mut self, cross_lines: bool) {
-        let bytes = self.text.as_bytes();
-        while let Some(&byte) = bytes.get(self.position) {
-            let rest = &bytes[self.position..];
-            self.position += match byte {
-                b' ' | b'\t' | b'\r' | 0x0b | 0x0c | 0 | 0x1a => 1,
-                b'\n' if cross_lines => {
-                    self.flags |= TokenFlags::LINE_START;
-                    1
+        loop {
+            let bytes = self.text.as_bytes();
+            let end = end_of_run(bytes, self.position, BLANK);
+            if std::mem::replace(&mut self.position, end) != end {
+                self.flags |= TokenFlags::SPACE_BEFORE;
+            }
+            match bytes.get(end).copied() {
+                Some(b'\n') if cross_lines => {
+                    self.flags |= TokenFlags::LINE_START | TokenFlags::SPACE_BEFORE;
+                    self.position += 1;
                 }
-                b'/' if rest.get(1) == Some(&b'/') => line_comment_length(rest),
-                b'/' if rest.get(1) == Some(&b'*') => match memmem::find(&rest[2..], b"*/") {
-                    Some(length) => length + 4,
-                    None => {
-                        let opening = self.span(self.position, self.position + 2);
-                        self.unterminated_comment = Some(opening);
-                        rest.len()
-                    }
-                },
-                b'\\' => {
-                    let Some(length) = splice_length(rest) else { return };
-                    self.position += length;
-                    continue;
-                }
+                Some(b'/' | b'\\') if self.skip_comment_or_splice() => {}
                 _ => return,
-            };
-            self.flags |= TokenFlags::SPACE_BEFORE;
+            }
         }
     }
 
-    #[inline]
+    /// Says whether there was one.
+    #[inline(never)]
+    fn skip_comment_or_splice(&mut self) -> bool {
+        let rest = &self.text.as_bytes()[self.position..];
+        self.position += match rest {
+            [b'/', b'/', ..] => line_comment_length(rest),
+            [b'/', b'*', inside @ ..] => {
+                let mut slashes = memchr_iter(b'/', inside);
+                let end = slashes.find(|&slash| inside[..slash].ends_with(b"*"));
+                if end.is_none() {
+                    self.unterminated_comment = Some(self.span(self.position, self.position + 2));
+                }
+                end.map_or(rest.len(), |slash| slash + 3)
+            }
+            _ => {
+                let length = splice_length(rest);
+                self.position += length.unwrap_or(0);
+                return length.is_some();
+            }
+        };
+        self.flags |= TokenFlags::SPACE_BEFORE;
+        true
+    }
+
+    #[inline(always)]
     fn token(&mut self, names: &mut Interner) -> Token {
+        let (bytes, start) = (self.text.as_bytes(), self.position);
+        // Most tokens are told by their first byte, and can be read without the general scanner.
+        let (kind, end) = match bytes.get(start) {
+            Some(b'(') => (TokenKind::LeftParen, start + 1),
+            Some(b')') => (TokenKind::RightParen, start + 1),
+            Some(b',') => (TokenKind::Comma, start + 1),
+            Some(b';') => (TokenKind::Semicolon, start + 1),
+            Some(b'a'..=b'z' | b'A'..=b'Z' | b'_') => {
+                (TokenKind::Identifier, end_of_run(bytes, start + 1, IN_NAME))
+            }
+            _ => return self.any_token(names),
+        };
+        let text = match kind {
+            TokenKind::Identifier if bytes.get(end) == Some(&b'\\') => {
+                return self.any_token(names);
+            }
+            TokenKind::Identifier => names.intern(&self.text[start..end]),
+            _ => Symbol::EMPTY,
+        };
+        self.position = end;
+        Token { kind, flags: std::mem::take(&mut self.flags), text, span: self.span(start, end) }
+    }
+
+    fn any_token(&mut self, names: &mut Interner) -> Token {
         let start = self.position;
         if matches!(self.text.as_bytes().get(start), None | Some(b'\n')) {
             return Token::new(TokenKind::End, Symbol::EMPTY, self.span(start, start));
