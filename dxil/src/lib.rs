@@ -23,7 +23,7 @@ use hlslc_frontend::layout::Layout;
 use hlslc_frontend::program::Program;
 use hlslc_frontend::{Diagnostics, Interner, Options, Span};
 
-pub use container::{Container, PartName, as_container, of_root_signature};
+pub use container::{Container, PartName, as_container, of_root_signature, pdb};
 use ir::{Body, Module};
 pub use link::link;
 use linkage::Linkage;

@@ -1,6 +1,7 @@
 //! Reads a command line by the option table.
 
 mod parts;
+mod reports;
 mod table;
 mod values;
 

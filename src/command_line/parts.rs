@@ -51,6 +51,10 @@ impl CommandLine {
         Ok(line)
     }
 
+    pub fn emit(&self) -> Emit {
+        self.options.emit
+    }
+
     /// Whether the input is a container, in place of a source.
     pub fn reads_object(&self) -> bool {
         self.parts.reads_object

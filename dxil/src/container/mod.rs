@@ -2,7 +2,7 @@
 
 mod digest;
 mod parts;
-mod pdb;
+pub mod pdb;
 mod pipeline_state;
 mod root_signature;
 mod runtime_data;

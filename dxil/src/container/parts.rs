@@ -44,9 +44,10 @@ pub fn as_container(bytes: &[u8]) -> Cow<'_, [u8]> {
         let mut rest = bytes;
         std::iter::from_fn(|| first(&mut rest)).collect()
     } else if bytes.get(8..12) == Some(b"DXIL") && !bytes.starts_with(b"DXBC") {
-        vec![(*b"DXIL", bytes)]
+        // Only a program with debug information is ever written alone.
+        vec![(*b"ILDB", bytes)]
     } else {
-        return pdb::container(bytes).map_or(bytes.into(), Cow::Owned);
+        return pdb::open(bytes).map_or(bytes.into(), |(_, container)| container.into());
     };
     Container { original: &[], parts }.to_bytes(false).into()
 }
@@ -95,6 +96,13 @@ impl<'a> Container<'a> {
             (Some(hash), Some(bitcode)) => hash.ends_with(&Md5::digest(bitcode)),
             _ => false,
         }
+    }
+
+    /// The bytes that it was read from, with their digest.
+    pub fn signed_as_read(&self) -> Vec<u8> {
+        let mut bytes = self.original.to_vec();
+        bytes[DIGEST].copy_from_slice(&digest::sign(&self.original[DIGEST.end..]));
+        bytes
     }
 
     pub fn to_bytes(&self, signed: bool) -> Vec<u8> {

@@ -3,9 +3,11 @@
 use super::parts::word;
 
 const MAGIC: &[u8] = b"Microsoft C/C++ MSF 7.00\r\n\x1aDS\0\0\0";
+const IDENTITY_STREAM: usize = 1;
 const CONTAINER_STREAM: usize = 5;
 
-pub fn container(file: &[u8]) -> Option<Vec<u8>> {
+/// The shader's hash, and the container.
+pub fn open(file: &[u8]) -> Option<(Vec<u8>, Vec<u8>)> {
     let header = file.strip_prefix(MAGIC)?;
     let block_size = word(header, 0).filter(|&size| size > 0)? as usize;
     let from_block = |number: u32| file.get(number as usize * block_size..);
@@ -24,7 +26,10 @@ pub fn container(file: &[u8]) -> Option<Vec<u8>> {
         word(&directory, 4 + 4 * stream)
             .map(|size| if size == u32::MAX { 0 } else { size as usize })
     };
-    let earlier = (0..CONTAINER_STREAM).map(|stream| Some(size_of(stream)?.div_ceil(block_size)));
-    let list = 4 * (1 + stream_count + earlier.sum::<Option<usize>>()?);
-    gather(directory.get(list..)?, size_of(CONTAINER_STREAM)?)
+    let read = |stream: usize| {
+        let earlier = (0..stream).map(|other| Some(size_of(other)?.div_ceil(block_size)));
+        let list = 4 * (1 + stream_count + earlier.sum::<Option<usize>>()?);
+        gather(directory.get(list..)?, size_of(stream)?)
+    };
+    Some((read(IDENTITY_STREAM)?.get(12..28)?.into(), read(CONTAINER_STREAM)?))
 }

@@ -3,6 +3,7 @@
 mod entries;
 mod functions;
 mod resources;
+mod sources;
 mod types;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ pub use entries::{Element, EntryPoint};
 pub use functions::Function;
 use hlslc_frontend::options::Stage;
 pub use resources::{Resource, shape};
+pub use sources::{CompilerVersion, Sources};
 pub(crate) use types::scalar;
 pub use types::{Member, Shape, Type};
 

@@ -7,8 +7,10 @@ use super::types::{Member, Packing, Types};
 use crate::bitcode::stored::{Module, Type};
 use crate::metadata::resource_tag;
 
-/// DXIL's numbers for the kinds of resource. Those below these are textures.
+/// DXIL's numbers for the kinds of resource. Those below 10 are textures.
 pub mod shape {
+    pub const MULTISAMPLED: u32 = 3;
+    pub const MULTISAMPLED_ARRAY: u32 = 8;
     pub const TYPED_BUFFER: u32 = 10;
     pub const RAW_BUFFER: u32 = 11;
     pub const STRUCTURED: u32 = 12;

@@ -95,18 +95,16 @@ fn run(line: &CommandLine, format: Format) -> Result<bool, String> {
     match line.output(Destination::Diagnostics) {
         Some(path) => {
             let format = line.diagnostic_format.unwrap_or_default();
-            products::write(path, diagnostics(&output, line.error_limit, format).as_bytes())?;
+            products::write(path, line.render_diagnostics(&output, format).as_bytes())?;
         }
-        None => products::report(&diagnostics(&output, line.error_limit, format)),
+        None => products::report(&line.render_diagnostics(&output, format)),
     }
     products::report(output.printed_ir());
     if line.list_includes {
         output.included_files().for_each(|path| products::report(&format!("; {path}\n")));
     }
     if line.report_time {
-        for (stage, time) in output.timings() {
-            products::report(&format!("{:9.3} ms  {stage}\n", time.as_secs_f64() * 1e3));
-        }
+        products::report(&output.time_report());
     }
     if output.succeeded() {
         products::write_all(line, &output)?;
@@ -119,18 +117,4 @@ fn link(line: &CommandLine) -> Result<Output, String> {
     let contents = paths.iter().copied().map(read_bytes).collect::<Result<Vec<_>, _>>()?;
     let libraries: Vec<_> = paths.iter().copied().zip(contents.iter().map(Vec::as_slice)).collect();
     Ok(hlslc::link(&libraries, &line.options))
-}
-
-fn diagnostics(output: &Output, error_limit: usize, format: Format) -> String {
-    let mut text = String::new();
-    let mut errors = 0;
-    for diagnostic in output.diagnostics() {
-        errors += usize::from(diagnostic.severity() == Severity::Error);
-        if error_limit != 0 && errors > error_limit {
-            let message = "there are more errors; -ferror-limit=0 prints them all";
-            return text + &Diagnostic::new(Severity::Note, message).render(format);
-        }
-        text += &diagnostic.render(format);
-    }
-    text
 }

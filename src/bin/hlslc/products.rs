@@ -26,7 +26,7 @@ pub fn list<'a>(line: &'a CommandLine, output: &'a Output) -> Vec<(String, Cow<'
             Destination::Header => {
                 header(&line.header_variable, output.object()).into_bytes().into()
             }
-            Destination::Dependencies => make_rule(line, output).into_bytes().into(),
+            Destination::Dependencies => line.make_rule(output).into_bytes().into(),
             Destination::TimeTrace => output.time_trace().unwrap_or_default().as_bytes().into(),
             Destination::Reflection if let Some(reflection) = output.reflection() => {
                 reflection.to_json().into_bytes().into()
@@ -73,12 +73,4 @@ fn header(variable: &str, object: &[u8]) -> String {
     let row = |bytes: &[u8]| bytes.iter().map(|byte| format!(" {byte:#04x},")).collect::<String>();
     let rows: String = object.chunks(12).map(|bytes| format!(" {}\n", row(bytes))).collect();
     format!("const unsigned char {variable}[] = {{\n{rows}}};\n")
-}
-
-fn make_rule(line: &CommandLine, output: &Output) -> String {
-    let escape = |path: &str| path.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
-    let target = line.output(Destination::Object).or(line.output(Destination::Header));
-    let files = std::iter::once(line.input.as_str()).chain(output.included_files());
-    let files: Vec<_> = files.map(escape).collect();
-    format!("{}: {}\n", escape(target.unwrap_or(&line.input)), files.join(" \\\n  "))
 }

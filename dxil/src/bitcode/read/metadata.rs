@@ -12,13 +12,13 @@ const EXPRESSION: u32 = 29;
 /// The record of each specialised node, and the fields after its flag for `distinct`.
 ///
 /// A name starts with `!` for a node or `null`, `@` for a node, `?` for a flag, or `-` for a signed
-/// number. One that ends with `*` is shown even if it is zero or `null`.
+/// number. One that ends with `*` is shown even if it is zero or `null`, and `_` never is.
 #[rustfmt::skip]
 const SPECIALIZED: [(u32, &str, &str); 19] = [
     (LOCATION, "DILocation", "line* column @scope* !inlinedAt"),
     (13, "DISubrange", "count* -lowerBound"),
     (14, "DIEnumerator", "-value* !name"),
-    (15, "DIBasicType", "tag !name size align encoding"),
+    (15, "DIBasicType", "_ !name size align encoding"),
     (16, "DIFile", "!filename* !directory*"),
     (17, "DIDerivedType", "tag !name !file line !scope !baseType* size align offset flags !extraData"),
     (18, "DICompositeType", "tag !name !file line !scope !baseType size align offset flags !elements \
@@ -33,7 +33,7 @@ const SPECIALIZED: [(u32, &str, &str); 19] = [
     (23, "DILexicalBlockFile", "!scope* !file discriminator*"),
     (24, "DINamespace", "!scope* !file !name line"),
     (25, "DITemplateTypeParameter", "!name !type*"),
-    (26, "DITemplateValueParameter", "tag !name !type !value*"),
+    (26, "DITemplateValueParameter", "_ !name !type !value*"),
     (27, "DIGlobalVariable", "!scope* !name !linkageName !file line !type ?isLocal ?isDefinition \
         !variable !declaration"),
     (28, "DILocalVariable", "tag !scope* !name !file line !type arg flags"),
@@ -95,6 +95,7 @@ impl Reader {
             let detail = match name.chars().next()? {
                 '!' => Detail::Node(self.field(field)),
                 '@' => Detail::Node(Some(self.nodes.id(field))),
+                '_' => return None,
                 '?' => Detail::Bool(field != 0),
                 '-' => Detail::Number((field >> 1) as i64 ^ -((field & 1) as i64)),
                 _ => Detail::Number(field as i64),

@@ -1,0 +1,42 @@
+//! The texts that `hlslc` and `libdxcompiler` both give of a compile. They are not stable API.
+
+use super::{CommandLine, Destination};
+use crate::{Diagnostic, Format, Output, Severity};
+
+#[doc(hidden)]
+impl CommandLine {
+    /// Up to the limit on errors.
+    pub fn render_diagnostics(&self, output: &Output, format: Format) -> String {
+        let mut text = String::new();
+        let mut errors = 0;
+        for diagnostic in output.diagnostics() {
+            errors += usize::from(diagnostic.severity() == Severity::Error);
+            if self.error_limit != 0 && errors > self.error_limit {
+                let message = "there are more errors; -ferror-limit=0 prints them all";
+                return text + &Diagnostic::new(Severity::Note, message).render(format);
+            }
+            text += &diagnostic.render(format);
+        }
+        text
+    }
+
+    /// A rule for `make` that lists the files read.
+    pub fn make_rule(&self, output: &Output) -> String {
+        let escape = |path: &str| path.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
+        let target = self.output(Destination::Object).or(self.output(Destination::Header));
+        let target = target.filter(|path| !path.is_empty()).unwrap_or(&self.input);
+        let files = std::iter::once(self.input.as_str()).chain(output.included_files());
+        let files: Vec<_> = files.map(escape).collect();
+        format!("{}: {}\n", escape(target), files.join(" \\\n  "))
+    }
+}
+
+#[doc(hidden)]
+impl Output {
+    pub fn time_report(&self) -> String {
+        let line = |(stage, time): (_, std::time::Duration)| {
+            format!("{:9.3} ms  {stage}\n", time.as_secs_f64() * 1e3)
+        };
+        self.timings().map(line).collect()
+    }
+}
