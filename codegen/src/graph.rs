@@ -1,5 +1,8 @@
 //! Order, dominance and loops in a control-flow graph whose entry is node 0.
 
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 type Edges = SmallVec<[usize; 2]>;
@@ -14,6 +17,8 @@ pub struct Graph {
     /// Each node's position in `order`.
     rank: Vec<usize>,
     dominator: Vec<usize>,
+    /// The positions of each node and those that it dominates, in a walk of the dominator tree.
+    dominated: Vec<Range<usize>>,
 }
 
 /// A natural loop.
@@ -38,8 +43,10 @@ impl Graph {
             }
         }
         let dominator = vec![UNREACHED; successors.len()];
-        let mut graph = Self { successors, predecessors, order, rank, dominator };
+        let dominated = vec![0..1; successors.len()];
+        let mut graph = Self { successors, predecessors, order, rank, dominator, dominated };
         graph.find_dominators();
+        graph.number_dominator_tree();
         graph
     }
 
@@ -67,11 +74,8 @@ impl Graph {
     }
 
     /// Of reachable nodes. Each dominates itself.
-    pub fn dominates(&self, ancestor: usize, mut node: usize) -> bool {
-        while self.rank[node] > self.rank[ancestor] {
-            node = self.dominator[node];
-        }
-        node == ancestor
+    pub fn dominates(&self, ancestor: usize, node: usize) -> bool {
+        self.dominated[ancestor].contains(&self.dominated[node].start)
     }
 
     /// The nearest node that dominates both.
@@ -105,7 +109,7 @@ impl Graph {
         if pending.is_empty() {
             return None;
         }
-        let mut inside = rustc_hash::FxHashSet::from_iter([header]);
+        let mut inside = FxHashSet::from_iter([header]);
         while let Some(node) = pending.pop() {
             if inside.insert(node) {
                 pending.extend(&self.predecessors[node]);
@@ -121,6 +125,21 @@ impl Graph {
         self.order.iter().filter_map(|&header| self.loop_at(header))
     }
 
+    fn number_dominator_tree(&mut self) {
+        // First each range is counted from its dominator's start, and then from the entry's.
+        for &node in self.order[1..].iter().rev() {
+            let (size, parent) = (self.dominated[node].end, self.dominator[node]);
+            let start = self.dominated[parent].end;
+            self.dominated[parent].end += size;
+            self.dominated[node] = start..start + size;
+        }
+        for &node in &self.order[1..] {
+            let base = self.dominated[self.dominator[node]].start;
+            let Range { start, end } = self.dominated[node];
+            self.dominated[node] = base + start..base + end;
+        }
+    }
+
     /// Cooper, Harvey and Kennedy's iteration, which takes two rounds on a reducible graph.
     fn find_dominators(&mut self) {
         self.dominator[0] = 0;
@@ -128,7 +147,8 @@ impl Graph {
         while std::mem::take(&mut changed) {
             for position in 1..self.order.len() {
                 let node = self.order[position];
-                let known = self.predecessors[node].iter().copied();
+                // Latest first, so that many exits from one chain are each a step from the last.
+                let known = self.predecessors[node].iter().copied().rev();
                 let parent = known
                     .filter(|&predecessor| self.dominator[predecessor] != UNREACHED)
                     .reduce(|a, b| self.common_dominator(a, b))
@@ -140,10 +160,13 @@ impl Graph {
 }
 
 fn distinct(targets: impl IntoIterator<Item = usize>) -> Edges {
-    let mut edges = Edges::new();
-    for target in targets {
-        if !edges.contains(&target) {
-            edges.push(target);
+    let mut edges: Edges = targets.into_iter().collect();
+    match edges[..] {
+        [] | [_] => {}
+        [_, _] => edges.dedup(),
+        _ => {
+            let mut seen = FxHashSet::default();
+            edges.retain(|target| seen.insert(*target));
         }
     }
     edges
@@ -183,6 +206,8 @@ mod tests {
         assert_eq!(diamond.immediate_dominator(3), Some(0));
         assert_eq!(diamond.predecessors(3), [1, 2]);
         assert_eq!(diamond.rank(4), None);
+        let dominated = |by| (0..4).filter(|&node| diamond.dominates(by, node)).collect::<Vec<_>>();
+        assert_eq!([0, 1, 3].map(dominated), [vec![0, 1, 2, 3], vec![1], vec![3]]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Memory, and typed paths into it.
 
-use hlslc_frontend::layout::{ResourceId, Shape, TypeLayoutId, TypeLayouts};
+use hlslc_frontend::layout::{Member, ResourceId, Shape, TypeLayoutId, TypeLayouts};
 use hlslc_frontend::{Id, Span};
 use smallvec::SmallVec;
 
@@ -135,11 +135,8 @@ impl Offset {
         loop {
             match &layouts[leaf].shape {
                 Shape::Struct { members, .. } => {
-                    let holds = |m: &&hlslc_frontend::layout::Member| {
-                        m.offset <= cursor.rest && layouts[m.layout].size > 0
-                    };
-                    let members = members.iter().enumerate().filter(|(_, m)| holds(m));
-                    let (position, member) = members.max_by_key(|(_, m)| m.offset)?;
+                    let position = member_at(layouts, members, cursor.rest)?;
+                    let member = members[position];
                     cursor.rest -= member.offset;
                     steps.push(Step::Member(position as u32));
                     leaf = member.layout;
@@ -172,6 +169,22 @@ impl Offset {
             return cursor.is_done().then_some(Path { steps, leaf });
         }
     }
+}
+
+/// The position of the last member with any bytes that starts at or before an offset.
+fn member_at(layouts: &TypeLayouts, members: &[Member], offset: u32) -> Option<usize> {
+    // They are in order unless the source gives offsets.
+    let guess = members.partition_point(|member| member.offset <= offset).saturating_sub(1);
+    let size = |member: &Member| layouts[member.layout].size;
+    if members
+        .get(guess)
+        .is_some_and(|it| it.offset <= offset && offset - it.offset < size(it).min(4))
+    {
+        return Some(guess);
+    }
+    let candidates =
+        members.iter().enumerate().filter(|(_, it)| it.offset <= offset && size(it) > 0);
+    candidates.max_by_key(|(_, member)| member.offset).map(|(position, _)| position)
 }
 
 /// What is left of an [`Offset`] on the way down a type.

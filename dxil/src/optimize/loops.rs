@@ -1,46 +1,58 @@
 //! Gives loops the shape that DXC's always have, and that drivers rely on to find their structure:
 //! one way in, one way back, and exit blocks that nothing else reaches.
 
+use hlslc_codegen::graph::{Graph, Loop};
+
 use crate::ir::{Block, BlockId, Body, Hint, Instruction, Opcode, Operands, TypeId, Value};
 
 pub fn canonicalize(body: &mut Body) {
-    let mut graph = body.graph();
-    let headers: Vec<_> = graph.loops().map(|found| found.header).collect();
-    for &header in headers.iter().rev() {
-        let Some(found) = graph.loop_at(header) else { continue };
-        let is_inside = |node: &usize| found.nodes.contains(node);
+    loop {
+        let graph = body.graph();
         let before = body.blocks.len();
-
-        let (latches, entries): (Vec<_>, Vec<_>) =
-            graph.predecessors(header).iter().partition(|node| is_inside(node));
-        if entries.len() > 1 || graph.successors(entries[0]).len() > 1 {
-            gather_edges(body, &entries, header);
-        }
-        if latches.len() > 1 {
-            let mut hint = None;
-            for &latch in &latches {
-                let own = &mut body.blocks[BlockId::new(latch)].hint;
-                hint = hint.or(own.take_if(|hint| *hint == Hint::DontUnroll));
+        // A loop that touches a changed block waits for the next round's graph.
+        let mut changed = vec![false; before];
+        for found in graph.loops().collect::<Vec<_>>().iter().rev() {
+            let targets = found.nodes.iter().flat_map(|&node| graph.successors(node));
+            let touched: Vec<_> = targets.chain(graph.predecessors(found.header)).collect();
+            if !touched.iter().any(|&&node| changed[node]) && reshape(body, &graph, found) {
+                touched.into_iter().for_each(|&node| changed[node] = true);
             }
-            let latch = gather_edges(body, &latches, header);
-            body.blocks[latch].hint = hint;
         }
-        let targets = found.nodes.iter().flat_map(|&node| graph.successors(node));
-        let mut exits: Vec<_> = targets.copied().filter(|node| !is_inside(node)).collect();
-        exits.sort_unstable();
-        exits.dedup();
-        for exit in
-            exits.into_iter().filter(|&exit| !graph.predecessors(exit).iter().all(is_inside))
-        {
-            let sources: Vec<_> =
-                graph.predecessors(exit).iter().copied().filter(is_inside).collect();
-            gather_edges(body, &sources, exit);
-        }
-        if body.blocks.len() > before {
-            graph = body.graph();
+        if body.blocks.len() == before {
+            return body.order = graph.order().iter().map(|&index| BlockId::new(index)).collect();
         }
     }
-    body.order = graph.order().iter().map(|&index| BlockId::new(index)).collect();
+}
+
+/// Says whether it changed anything.
+fn reshape(body: &mut Body, graph: &Graph, &Loop { header, ref nodes }: &Loop) -> bool {
+    let rank = |node: &usize| graph.rank(*node);
+    let is_inside = |node: &usize| nodes.binary_search_by_key(&rank(node), rank).is_ok();
+    let before = body.blocks.len();
+
+    let (latches, entries): (Vec<_>, Vec<_>) =
+        graph.predecessors(header).iter().partition(|node| is_inside(node));
+    if entries.len() > 1 || graph.successors(entries[0]).len() > 1 {
+        gather_edges(body, &entries, header);
+    }
+    if latches.len() > 1 {
+        let mut hint = None;
+        for &latch in &latches {
+            let own = &mut body.blocks[BlockId::new(latch)].hint;
+            hint = hint.or(own.take_if(|hint| *hint == Hint::DontUnroll));
+        }
+        let latch = gather_edges(body, &latches, header);
+        body.blocks[latch].hint = hint;
+    }
+    let targets = nodes.iter().flat_map(|&node| graph.successors(node));
+    let mut exits: Vec<_> = targets.copied().filter(|node| !is_inside(node)).collect();
+    exits.sort_unstable();
+    exits.dedup();
+    for exit in exits.into_iter().filter(|&exit| !graph.predecessors(exit).iter().all(is_inside)) {
+        let sources: Vec<_> = graph.predecessors(exit).iter().copied().filter(is_inside).collect();
+        gather_edges(body, &sources, exit);
+    }
+    body.blocks.len() > before
 }
 
 /// Sends the edges from `sources` to `target` through one new block.

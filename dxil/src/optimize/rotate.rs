@@ -12,15 +12,51 @@ const LONGEST_TEST: usize = 24;
 
 /// The loops must be canonical, and may not be afterwards.
 pub fn rotate_loops(body: &mut Body) {
-    let mut graph = body.graph();
-    let headers: Vec<_> = graph.loops().map(|found| found.header).collect();
-    for header in headers.into_iter().rev() {
-        if let Some(rotation) = Rotation::plan(body, &graph, header) {
-            rotation.apply(body);
-            graph = body.graph();
-            body.order = graph.order().iter().map(|&index| BlockId::new(index)).collect();
+    let graph = body.graph();
+    let headers: Vec<_> = graph.loops().map(|found| BlockId::new(found.header)).collect();
+    if headers.is_empty() {
+        return;
+    }
+    let users = users_of(body, &headers);
+    // Rotating a loop changes nothing that a later header dominates, so one graph serves for all.
+    for header in headers {
+        if let Some(rotation) = Rotation::plan(body, &graph, header.index(), &users[&header]) {
+            rotation.apply(body, &users[&header]);
         }
     }
+    body.order = body.graph().order().iter().map(|&index| BlockId::new(index)).collect();
+}
+
+type Users = Vec<(BlockId, InstructionId)>;
+
+/// For each header, its phis and whatever else uses its values or has an edge from it.
+fn users_of(body: &Body, headers: &[BlockId]) -> FxHashMap<BlockId, Users> {
+    let mut owners = vec![None; body.instructions.len()];
+    for &header in headers {
+        body.blocks[header].instructions.iter().for_each(|id| owners[id.index()] = Some(header));
+    }
+    let mut users: FxHashMap<_, _> = headers.iter().map(|&it| (it, Users::new())).collect();
+    for &block in &body.order {
+        for &id in &body.blocks[block].instructions {
+            let Instruction { opcode, operands, .. } = &body.instructions[id];
+            let is_phi = *opcode == Opcode::Phi;
+            let used = operands.iter().filter_map(|&operand| match operand {
+                Value::Instruction(used) => {
+                    owners[used.index()].filter(|&it| is_phi || it != block)
+                }
+                Value::Block(from) if is_phi => Some(from),
+                _ => None,
+            });
+            for header in used.chain(is_phi.then_some(block)) {
+                if let Some(list) = users.get_mut(&header)
+                    && list.last() != Some(&(block, id))
+                {
+                    list.push((block, id));
+                }
+            }
+        }
+    }
+    users
 }
 
 struct Rotation<'a> {
@@ -36,7 +72,7 @@ struct Rotation<'a> {
 }
 
 impl<'a> Rotation<'a> {
-    fn plan(body: &Body, graph: &'a Graph, header: usize) -> Option<Self> {
+    fn plan(body: &Body, graph: &'a Graph, header: usize, users: &Users) -> Option<Self> {
         let (&[preheader, latch], &[first, second]) =
             (graph.predecessors(header), graph.successors(header))
         else {
@@ -60,26 +96,24 @@ impl<'a> Rotation<'a> {
                 .is_some_and(|op| matches!(op.effect(), Effect::Wave | Effect::Barrier))
         };
         let is_cheap = test.len() <= LONGEST_TEST && test.iter().all(may_copy);
-        (tests_at_top && is_simple && is_cheap && !shares_aggregate(body, header)).then(|| Self {
-            graph,
-            preheader,
-            header,
-            latch,
-            copies: FxHashMap::default(),
-            joins: FxHashMap::default(),
-        })
+        (tests_at_top && is_simple && is_cheap && !shares_aggregate(body, header, users)).then(
+            || Self {
+                graph,
+                preheader,
+                header,
+                latch,
+                copies: FxHashMap::default(),
+                joins: FxHashMap::default(),
+            },
+        )
     }
 
-    fn apply(mut self, body: &mut Body) {
+    fn apply(mut self, body: &mut Body, users: &Users) {
         self.copy_header(body);
-        let users = body
-            .order
-            .iter()
-            .flat_map(|&block| body.blocks[block].instructions.iter().map(move |&id| (block, id)));
-        for (block, id) in users.collect::<Vec<_>>() {
+        for &(block, id) in users {
             if body.instructions[id].opcode == Opcode::Phi {
                 self.update_phi(body, block, id);
-            } else if block != self.header {
+            } else {
                 for position in 0..body.instructions[id].operands.len() {
                     let value = self.reaching(
                         body,
@@ -162,17 +196,11 @@ impl<'a> Rotation<'a> {
 }
 
 /// Whether another block uses a struct, pointer or handle from this one. No phi may hold those.
-fn shares_aggregate(body: &Body, block: BlockId) -> bool {
+fn shares_aggregate(body: &Body, block: BlockId, users: &Users) -> bool {
     let own = &body.blocks[block].instructions;
     let is_aggregate = |&&id: &&InstructionId| body.instructions[id].ty.bits() == 0;
     let aggregates: Vec<_> =
         own.iter().filter(is_aggregate).map(|&id| Value::Instruction(id)).collect();
-    let others = body
-        .order
-        .iter()
-        .filter(|&&other| other != block)
-        .flat_map(|&other| &body.blocks[other].instructions);
-    others
-        .flat_map(|&id| &body.instructions[id].operands)
-        .any(|operand| aggregates.contains(operand))
+    let mut operands = users.iter().flat_map(|&(_, id)| &body.instructions[id].operands);
+    operands.any(|operand| aggregates.contains(operand))
 }

@@ -13,6 +13,7 @@ mod resources;
 mod rules;
 mod semantics;
 mod signatures;
+mod slots;
 mod stage_rules;
 mod system_values;
 mod uniforms;

@@ -2,6 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use rustc_hash::FxHashMap;
+
+use super::slots::Slots;
 use super::{Binding, Layout, Origin, Resource, ResourceId};
 use crate::options::Stage;
 use crate::program::{RegisterClass, ResourceKind};
@@ -80,6 +83,7 @@ pub(super) fn assign(
     }
     to_bind.sort_unstable();
     let default_space = options.auto_binding_space.unwrap_or(0);
+    let mut taken = FxHashMap::<_, Slots>::default();
     let mut claims: Vec<Claim> = Vec::new();
     for (.., owner) in to_bind {
         let resource = &layout.resources[owner];
@@ -98,8 +102,8 @@ pub(super) fn assign(
             let last = *resource.slots_from(first).end();
             rivals().find(|rival| *rival.slots.start() <= last && first <= *rival.slots.end())
         };
-        let after_rivals = rivals().filter_map(|rival| rival.slots.end().checked_add(1));
-        let first_gap = || after_rivals.chain([0]).filter(|&first| conflict(first).is_none()).min();
+        let taken = taken.entry((class, space)).or_default();
+        let first_gap = || taken.first_gap(0, |first| resource.slots_from(first));
         let Some(first) = slot.or_else(first_gap) else {
             let (name, letter) = (&resource.name, class.letter());
             let message = format!("no '{letter}' register is left for '{name}' in space {space}");
@@ -110,9 +114,14 @@ pub(super) fn assign(
             diagnostics.report(error.with_note(layout.resources[culprit].span, note));
             continue;
         };
-        if let Some(rival) = conflict(first).filter(|_| used(owner) && !is_deferred) {
+        if used(owner)
+            && !is_deferred
+            && taken.overlap(resource.slots_from(first)).is_some()
+            && let Some(rival) = conflict(first)
+        {
             diagnostics.report(overlap(resource, first, &layout.resources[rival.owner], rival));
         }
+        taken.take(resource.slots_from(first));
         claims.push(Claim { owner, class, space, slots: resource.slots_from(first) });
     }
     for claim in claims.iter().filter(|claim| used(claim.owner)) {

@@ -7,7 +7,7 @@
 use super::intrinsics::Matched;
 use super::*;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Callee {
     Function(FunctionId),
     Template(TemplateId),
@@ -240,8 +240,14 @@ impl Sema<'_> {
         builtins: &[builtins::Overload],
     ) -> Checked<Choice> {
         let (mut viable, mut rejected) = (smallvec::SmallVec::<[_; 2]>::new(), Vec::new());
+        let mut seen = rustc_hash::FxHashSet::default();
         for (index, &callee) in callees.iter().enumerate() {
-            if !callees[..index].contains(&callee) {
+            // Most names have a few overloads, and need no set.
+            let is_new = match callees.len() {
+                ..16 => !callees[..index].contains(&callee),
+                _ => seen.insert(callee),
+            };
+            if is_new {
                 match self.viable(callee, call) {
                     Ok((id, cost)) => viable.push((cost, self.preference(id, call), id)),
                     Err(mismatch) => rejected.push((callee, mismatch)),

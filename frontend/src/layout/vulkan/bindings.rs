@@ -2,8 +2,9 @@
 //!
 //! Unused resources keep theirs, so a binding does not depend on what the optimiser removes.
 
-use std::ops::Range;
+use rustc_hash::FxHashMap;
 
+use crate::layout::slots::Slots;
 use crate::layout::{Binding, Layout, Origin, Resource, ResourceId};
 use crate::options::{DescriptorSlot, VulkanOptions};
 use crate::program::{RegisterClass, ResourceKind};
@@ -26,7 +27,8 @@ pub(in crate::layout) fn assign(
     let default_set = options.auto_binding_space.unwrap_or(0);
     let has_structs = layout.resources.values().any(|resource| resource.name.contains('.'));
     let arrays_are_wide = has_structs || vulkan.flatten_resource_arrays;
-    let mut binder = Binder { options: vulkan, default_set, arrays_are_wide, taken: Vec::new() };
+    let mut binder =
+        Binder { options: vulkan, default_set, arrays_are_wide, taken: FxHashMap::default() };
     let heap_slots =
         [vulkan.resource_heap_slot, vulkan.sampler_heap_slot, vulkan.counter_heap_slot];
     for slot in heap_slots.into_iter().flatten() {
@@ -122,8 +124,8 @@ struct Binder<'a> {
     /// Whether an array reserves a binding for each element, as all do in DXC once it has anything
     /// to flatten.
     arrays_are_wide: bool,
-    /// A set, and bindings in it.
-    taken: Vec<(u32, Range<u32>)>,
+    /// The bindings of each set.
+    taken: FxHashMap<u32, Slots>,
 }
 
 impl Binder<'_> {
@@ -132,7 +134,7 @@ impl Binder<'_> {
     }
 
     fn take(&mut self, first: Binding, width: u32) {
-        self.taken.push((first.space, first.slot..first.slot.saturating_add(width)));
+        self.taken.entry(first.space).or_default().take(run(first.slot, width));
     }
 
     fn bind_from(&mut self, mut next: Binding, variable: &[Descriptor], layout: &mut Layout) {
@@ -202,16 +204,15 @@ impl Binder<'_> {
     }
 
     fn next_free(&mut self, space: u32, lowest: u32, width: u32) -> Binding {
-        self.taken.sort_by_key(|(_, range)| range.start);
-        let mut slot = lowest;
-        for (_, range) in self.taken.iter().filter(|(set, _)| *set == space) {
-            if range.start < slot.saturating_add(width) {
-                slot = slot.max(range.end);
-            }
-        }
+        let taken = self.taken.entry(space).or_default();
+        let slot = taken.first_gap(lowest, |first| run(first, width)).unwrap_or(u32::MAX);
         self.take(Binding { slot, space }, width);
         Binding { slot, space }
     }
+}
+
+fn run(first: u32, width: u32) -> std::ops::RangeInclusive<u32> {
+    first..=first.saturating_add(width.max(1) - 1)
 }
 
 /// The letter and number of a resource's register, and its space. Any letter will do for Vulkan.
