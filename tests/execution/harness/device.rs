@@ -17,7 +17,8 @@ struct Gpu {
     device: ash::Device,
     extensions: Vec<&'static CStr>,
     queue: Mutex<vk::Queue>,
-    host_memory_type: u32,
+    properties: vk::PhysicalDeviceProperties,
+    memory: vk::PhysicalDeviceMemoryProperties,
     _loader: ash::Entry,
 }
 
@@ -27,6 +28,10 @@ static GPU: LazyLock<Gpu> = LazyLock::new(|| {
 
 pub fn instance() -> &'static ash::Instance {
     &GPU.instance
+}
+
+pub fn properties() -> &'static vk::PhysicalDeviceProperties {
+    &GPU.properties
 }
 
 /// Whether the device has an extension. If not, says that the test which asks is skipped.
@@ -97,12 +102,10 @@ fn open() -> Result<Gpu, Box<dyn std::error::Error>> {
             .push_next(&mut features);
         let device = instance.create_device(physical, &info, None)?;
 
-        let wanted = vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
-        let memory = instance.get_physical_device_memory_properties(physical);
-        let host = memory.memory_types.iter().position(|ty| ty.property_flags.contains(wanted));
         Ok(Gpu {
             queue: Mutex::new(device.get_device_queue(0, 0)),
-            host_memory_type: host.ok_or("the device has no host memory")? as u32,
+            properties: instance.get_physical_device_properties(physical),
+            memory: instance.get_physical_device_memory_properties(physical),
             instance,
             device,
             extensions,
@@ -159,11 +162,22 @@ impl Session {
         self.cleanup.push(Box::new(cleanup));
     }
 
-    fn allocate(&mut self, size: u64, memory_type: u32) -> VkResult<vk::DeviceMemory> {
+    /// On the device if it can be, so that a benchmark does not time the bus.
+    fn allocate(
+        &mut self,
+        needs: vk::MemoryRequirements,
+        wanted: vk::MemoryPropertyFlags,
+    ) -> VkResult<vk::DeviceMemory> {
+        let kind = |index: &u32| GPU.memory.memory_types[*index as usize].property_flags;
+        let allowed = (0..32).filter(|index| needs.memory_type_bits & 1 << index != 0);
+        let memory_type = allowed
+            .filter(|index| kind(index).contains(wanted))
+            .min_by_key(|index| !kind(index).contains(vk::MemoryPropertyFlags::DEVICE_LOCAL))
+            .ok_or(vk::Result::ERROR_OUT_OF_DEVICE_MEMORY)?;
         let mut flags =
             vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
         let info = vk::MemoryAllocateInfo::default()
-            .allocation_size(size)
+            .allocation_size(needs.size)
             .memory_type_index(memory_type)
             .push_next(&mut flags);
         let memory = unsafe { self.device.allocate_memory(&info, None)? };
@@ -183,10 +197,13 @@ impl Session {
         unsafe {
             let handle =
                 self.own(self.device.create_buffer(&info, None)?, ash::Device::destroy_buffer);
-            let size = self.device.get_buffer_memory_requirements(handle).size;
-            let memory = self.allocate(size, GPU.host_memory_type)?;
+            let needs = self.device.get_buffer_memory_requirements(handle);
+            let host =
+                vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
+            let memory = self.allocate(needs, host)?;
             self.device.bind_buffer_memory(handle, memory, 0)?;
-            let mapped = self.device.map_memory(memory, 0, size, Default::default())?.cast::<u8>();
+            let mapped =
+                self.device.map_memory(memory, 0, needs.size, Default::default())?.cast::<u8>();
             mapped.copy_from(contents.as_ptr(), contents.len());
             Ok(Buffer { handle, mapped, size: contents.len() })
         }
@@ -277,7 +294,7 @@ impl Session {
         unsafe {
             let handle = self.own(device.create_image(&info, None)?, ash::Device::destroy_image);
             let needs = device.get_image_memory_requirements(handle);
-            let memory = self.allocate(needs.size, needs.memory_type_bits.trailing_zeros())?;
+            let memory = self.allocate(needs, Default::default())?;
             device.bind_image_memory(handle, memory, 0)?;
             let transition =
                 vk::ImageMemoryBarrier::default().image(handle).subresource_range(whole);

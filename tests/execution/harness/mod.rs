@@ -15,6 +15,7 @@ mod data;
 mod device;
 mod rays;
 mod run;
+pub mod timing;
 
 use ash::vk::{self, ShaderStageFlags as Stage};
 pub use data::Data;

@@ -28,14 +28,9 @@ pub struct Scene<'a> {
 
 pub fn dispatch(module: &[u32], resources: &[Resource], groups: u32) -> Contents {
     let run = || unsafe {
-        let point = vk::PipelineBindPoint::COMPUTE;
-        let mut run = Run::begin(resources, point)?;
-        let stage = run.stage(module, vk::ShaderStageFlags::COMPUTE)?;
-        let info = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(run.layout)];
-        let device = run.session.device;
-        let pipelines = device.create_compute_pipelines(vk::PipelineCache::null(), &info, None);
-        run.use_pipeline(point, pipelines.map_err(|(_, error)| error)?[0]);
-        device.cmd_dispatch(run.session.commands, groups, 1, 1);
+        let mut run = Run::begin(resources, vk::PipelineBindPoint::COMPUTE)?;
+        run.compute_pipeline(module)?;
+        run.session.device.cmd_dispatch(run.session.commands, groups, 1, 1);
         run.finish()
     };
     run().expect("Vulkan runs the dispatch")
@@ -45,13 +40,9 @@ pub fn dispatch(module: &[u32], resources: &[Resource], groups: u32) -> Contents
 pub fn draw(modules: &[Module], resources: &[Resource], scene: &Scene) -> (Vec<u8>, Contents) {
     let run = || {
         let mut run = Run::begin(resources, vk::PipelineBindPoint::GRAPHICS)?;
-        let [width, height] = scene.size;
-        let pixels = run.session.buffer(&vec![0; (width * height * 16) as usize])?;
-        let (shape, usage) = (Texture::d2(width, height), vk::ImageUsageFlags::COLOR_ATTACHMENT);
-        let target = run.session.image(<[f32; 4]>::format(), shape, usage, &pixels)?;
+        let target = run.render_target(scene.size)?;
         run.graphics_pipeline(modules, scene)?;
-        run.draw(scene, target.view, has(modules, vk::ShaderStageFlags::MESH_EXT))?;
-        run.storage.push((pixels, Some(target)));
+        run.draw(scene, target, has(modules, vk::ShaderStageFlags::MESH_EXT))?;
         let mut contents = run.finish()?;
         VkResult::Ok((contents.pop().unwrap_or_default(), contents))
     };
@@ -175,8 +166,27 @@ impl Run {
         unsafe { self.session.device.cmd_bind_pipeline(self.session.commands, point, pipeline) };
     }
 
+    pub fn compute_pipeline(&mut self, module: &[u32]) -> VkResult<()> {
+        let stage = self.stage(module, vk::ShaderStageFlags::COMPUTE)?;
+        let info = [vk::ComputePipelineCreateInfo::default().stage(stage).layout(self.layout)];
+        let device = self.session.device;
+        let made = unsafe { device.create_compute_pipelines(Default::default(), &info, None) };
+        self.use_pipeline(vk::PipelineBindPoint::COMPUTE, made.map_err(|(_, error)| error)?[0]);
+        Ok(())
+    }
+
+    /// A picture of zeros, which comes after the resources in the contents.
+    pub fn render_target(&mut self, [width, height]: [u32; 2]) -> VkResult<vk::ImageView> {
+        let pixels = self.session.buffer(&vec![0; (width * height * 16) as usize])?;
+        let (shape, usage) = (Texture::d2(width, height), vk::ImageUsageFlags::COLOR_ATTACHMENT);
+        let target = self.session.image(<[f32; 4]>::format(), shape, usage, &pixels)?;
+        let view = target.view;
+        self.storage.push((pixels, Some(target)));
+        Ok(view)
+    }
+
     /// One with Direct3D's conventions: y points up, and front faces are clockwise.
-    fn graphics_pipeline(&mut self, modules: &[Module], scene: &Scene) -> VkResult<()> {
+    pub fn graphics_pipeline(&mut self, modules: &[Module], scene: &Scene) -> VkResult<()> {
         let format = <[f32; 4]>::format().format;
         let stages = modules.iter().map(|(stage, module)| self.stage(module, *stage));
         let stages = stages.collect::<VkResult<Vec<_>>>()?;
@@ -241,7 +251,7 @@ impl Run {
         Ok(())
     }
 
-    fn draw(&mut self, scene: &Scene, target: vk::ImageView, is_mesh: bool) -> VkResult<()> {
+    pub fn draw(&mut self, scene: &Scene, target: vk::ImageView, is_mesh: bool) -> VkResult<()> {
         let vertices = self.session.buffer(scene.vertices)?;
         let attachments = [vk::RenderingAttachmentInfo::default()
             .image_view(target)
