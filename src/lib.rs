@@ -23,6 +23,7 @@
 
 mod command_line;
 mod compiler;
+mod debug;
 mod diagnostic;
 mod files;
 mod options;
@@ -33,7 +34,7 @@ mod timing;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use command_line::{CommandLine, Destination};
+pub use command_line::{CommandLine, Destination, expand_response_files};
 pub use compiler::Compiler;
 pub use diagnostic::{Diagnostic, Format, Location, Note, Severity};
 pub use files::{DiskFiles, Files, MemoryFiles, Source};

@@ -9,6 +9,7 @@ use hlslc_frontend::warnings::WarningOptions;
 use hlslc_frontend::{Diagnostics, Span};
 
 use crate::CommandLine;
+use crate::debug::DebugRequest;
 
 pub(crate) const NEWEST_MODEL: u8 = 9;
 
@@ -72,10 +73,11 @@ pub struct Options {
     pub(crate) skip_passes: bool,
     /// A `rootsig` profile: the entry point names a macro, and there is no shader.
     pub(crate) root_signature_only: bool,
+    /// What `-encoding` names, unless that is UTF-8.
+    pub(crate) unused_encoding: Option<String>,
     /// The profile as given, if it is older than shader model 6.
     promoted_profile: Option<String>,
-    /// The options given that ask for debug information.
-    pub(crate) debug_requests: Vec<&'static str>,
+    pub(crate) debug: DebugRequest,
 }
 
 impl Options {
@@ -104,6 +106,13 @@ impl Options {
     #[must_use]
     pub fn reflect(mut self, wanted: bool) -> Self {
         self.reflect = wanted;
+        self
+    }
+
+    /// Asks for debug information, as `-Zi` does.
+    #[must_use]
+    pub fn debug_information(mut self, wanted: bool) -> Self {
+        self.debug.full = wanted;
         self
     }
 
@@ -149,8 +158,9 @@ impl Options {
             print_after: Vec::new(),
             skip_passes: false,
             root_signature_only: false,
+            unused_encoding: None,
             promoted_profile: None,
-            debug_requests: Vec::new(),
+            debug: DebugRequest::default(),
         }
     }
 
@@ -197,6 +207,8 @@ impl Options {
         if self.root_signature_only {
             resolved.container.root_signature_macro = Some(resolved.entry_point.clone());
         }
+        resolved.container.skip_validation |= resolved.container.has_no_validator;
+        resolved.debug = self.resolve_debug();
         if self.target == Target::Spirv {
             resolved.api = Api::Vulkan(self.vulkan.clone());
             resolved.container.root_signature_macro = None;
@@ -204,17 +216,20 @@ impl Options {
         if let Some(conflict) = conflict(&resolved) {
             diagnostics.error(Span::NONE, conflict);
         }
-        let mut note = |message: String| {
-            let severity = frontend::diagnostic::Severity::Note;
-            let error = frontend::Diagnostic::error(Span::NONE, message);
-            diagnostics.report(frontend::Diagnostic { severity, ..error });
-        };
         if let Some(profile) = &self.promoted_profile {
-            note(format!("the profile '{profile}' is compiled as shader model 6.0"));
+            diagnostics.note(
+                Span::NONE,
+                format!("the profile '{profile}' is compiled as shader model 6.0"),
+            );
         }
-        if !self.debug_requests.is_empty() && !self.warnings.silent {
-            let names = self.debug_requests.join(", -");
-            note(format!("debug information is not supported, so these have no effect: -{names}"));
+        if let Some(name) = self.unused_encoding.as_ref().filter(|_| !self.warnings.silent) {
+            diagnostics.note(
+                Span::NONE,
+                format!("-encoding {name} is not supported; text is written as UTF-8"),
+            );
+        }
+        if let Some(name) = self.debug.idle_option().filter(|_| !self.warnings.silent) {
+            diagnostics.note(Span::NONE, format!("{name} has no effect without -Zi"));
         }
         resolved
     }

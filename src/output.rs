@@ -10,6 +10,8 @@ use crate::{Diagnostic, Severity};
 pub struct Output {
     pub(crate) object: Vec<u8>,
     pub(crate) text: String,
+    /// Its name and contents.
+    pub(crate) debug_file: Option<(String, Vec<u8>)>,
     pub(crate) reflection: Option<Reflection>,
     pub(crate) parts: Vec<(crate::Destination, Vec<u8>)>,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -34,6 +36,17 @@ impl Output {
     /// [asked for](crate::Emit).
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The debug information as a file of its own: a PDB for DXIL under `-Zi` or `-Zs`, and for
+    /// SPIR-V under `-Fd`, the module with nothing stripped. Otherwise empty.
+    pub fn debug_file(&self) -> &[u8] {
+        self.debug_file.as_ref().map_or(&[], |(_, contents)| contents)
+    }
+
+    /// The name by which the object refers to its [debug file](Self::debug_file).
+    pub fn debug_file_name(&self) -> Option<&str> {
+        self.debug_file.as_ref().map(|(name, _)| name.as_str())
     }
 
     /// The object's interface, if it was [asked for](crate::Options::reflect).

@@ -54,6 +54,10 @@ pub(crate) fn link(libraries: &[(&str, &[u8])], request: &Options) -> Output {
     let mut compile = Compile::new(request);
     let Compile { options, diagnostics, output, .. } = &mut compile;
     let disassemble = request.emit == Emit::Disassembly;
+    if std::mem::take(&mut options.debug).is_wanted() && !request.warnings.silent {
+        diagnostics
+            .note(Span::NONE, "linking does not support debug information, so there is none");
+    }
     if options.vulkan().is_some() {
         diagnostics.error(Span::NONE, "linking is not supported for SPIR-V");
     } else if !disassemble && request.emit != Emit::Object {
@@ -91,6 +95,7 @@ impl<'a> Compile<'a> {
         let Self { request, names, .. } = self;
         let is_object = matches!(request.emit, Emit::Object | Emit::Disassembly);
         if !is_object
+            || self.options.debug.is_wanted()
             || request.time_trace
             || !request.print_after.is_empty()
             || !preprocessed.warning_pragmas.is_empty()
@@ -98,7 +103,7 @@ impl<'a> Compile<'a> {
             return None;
         }
         let mut request = Options::clone(request);
-        request.frontend.preprocessor = Default::default();
+        (request.frontend.preprocessor, request.debug.arguments) = Default::default();
         let root_signature = preprocessed.root_signature.as_ref().map(|(text, _)| text);
         let mut bytes = format!("{request:?} {root_signature:?}").into_bytes();
         // Symbols are numbered again as they are met, since a macro's name may have taken a number.
@@ -206,13 +211,13 @@ impl<'a> Compile<'a> {
         if options.vulkan().is_some() {
             let used = view.used_resources();
             layout.bind(&|resource| used.contains(&resource), options, diagnostics);
-            let words = hlslc_spirv::emit(&view, program, layout, names, options, diagnostics)?;
-            output.object = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+            let spirv = hlslc_spirv::emit(&view, input, layout, diagnostics)?;
             output.text =
-                if disassemble { hlslc_spirv::disassemble(&words) } else { String::new() };
+                if disassemble { hlslc_spirv::disassemble(&spirv.words) } else { String::new() };
+            (output.object, output.debug_file) = (spirv.bytes(), spirv.debug_file);
         } else {
-            let dxil =
-                hlslc_dxil::emit(&view, program, layout, names, options, disassemble, diagnostics)?;
+            let dxil = hlslc_dxil::emit(&view, input, layout, disassemble, diagnostics)?;
+            output.debug_file = dxil.debug_file;
             (output.object, output.text) = (dxil.container, dxil.disassembly.unwrap_or_default());
         }
         progress.end_stage("emit", diagnostics)?;
@@ -246,7 +251,7 @@ impl<'a> Compile<'a> {
         }
         output.included_files = preprocessed.included_files().map(String::from).collect();
         if !output.succeeded() {
-            (output.object, output.text, output.reflection) = Default::default();
+            (output.object, output.text, output.reflection, output.debug_file) = Default::default();
         }
         output
     }

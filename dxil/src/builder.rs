@@ -4,6 +4,7 @@
 use std::hash::BuildHasher;
 
 use hlslc_codegen::graph::Graph;
+use hlslc_codegen::view::SiteId;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
@@ -21,6 +22,8 @@ pub struct Builder<'a> {
     pub block: BlockId,
     /// Whether the floating-point instructions being made are `precise`.
     pub precise: bool,
+    /// Where the instructions being made come from.
+    pub site: Option<SiteId>,
     /// What goes before everything else in the entry block.
     preamble: Vec<InstructionId>,
     /// The repeatable instructions so far, by their hash.
@@ -37,6 +40,7 @@ impl<'a> Builder<'a> {
             graph,
             block: BlockId::new(0),
             precise: false,
+            site: None,
             preamble: Vec::new(),
             available: FxHashMap::default(),
         }
@@ -69,14 +73,15 @@ impl<'a> Builder<'a> {
 
     /// Appends exactly this instruction.
     pub fn append(&mut self, instruction: Instruction) -> InstructionId {
-        let id = self.body.instructions.push(instruction);
+        let id = self.body.instructions.push(Instruction { site: self.site, ..instruction });
         self.body.blocks[self.block].instructions.push(id);
         id
     }
 
     /// Puts exactly this instruction at the start of the function.
     pub fn prepend(&mut self, opcode: Opcode, ty: TypeId, operands: &[Value]) -> Value {
-        let id = self.body.instructions.push(Instruction::new(opcode, ty, operands));
+        let instruction = Instruction { site: self.site, ..Instruction::new(opcode, ty, operands) };
+        let id = self.body.instructions.push(instruction);
         self.preamble.push(id);
         Value::Instruction(id)
     }

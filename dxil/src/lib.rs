@@ -6,6 +6,7 @@
 mod bitcode;
 mod builder;
 mod container;
+mod debug;
 mod finish;
 mod ir;
 mod link;
@@ -31,8 +32,12 @@ pub use listing::disassemble;
 use metadata::{Audience, HostTypes};
 use shader::{Function, Needs, Shader, Usage};
 
+const PRODUCER: &str = concat!("hlslc ", env!("CARGO_PKG_VERSION"));
+
 pub struct Output {
     pub container: Vec<u8>,
+    /// The name and contents of the PDB, if there is debug information.
+    pub debug_file: Option<(String, Vec<u8>)>,
     /// If it was asked for.
     pub disassembly: Option<String>,
 }
@@ -51,6 +56,8 @@ struct Context<'a> {
     program: &'a Program,
     names: &'a Interner,
     options: &'a Options,
+    /// What debug information is made from, if it is wanted.
+    debug: Option<(hlslc_codegen::Input<'a>, &'a view::DebugInfo)>,
 }
 
 /// Optimised scalar code, whose resources have no registers yet.
@@ -66,13 +73,12 @@ struct Code {
 /// Compiles a shader or library.
 pub fn emit(
     optimized: &view::Module,
-    program: &Program,
+    source: hlslc_codegen::Input,
     layout: &mut Layout,
-    names: &Interner,
-    options: &Options,
     disassemble: bool,
     diagnostics: &mut Diagnostics,
 ) -> Option<Output> {
+    let hlslc_codegen::Input { program, names, options, .. } = source;
     check_options(options).map_err(|message| diagnostics.error(Span::NONE, message)).ok()?;
     let input = Input { optimized, program, names, options };
     let mut module = Module { native_16bit: options.native_16bit, ..Module::default() };
@@ -81,7 +87,8 @@ pub fn emit(
     succeeded(diagnostics)?;
     let roles = optimized.functions.iter().map(|function| function.role).collect();
     let code = Code { module, linkage, roles, bodies, constants_read };
-    complete(code, Context { program, names, options }, layout, disassemble, diagnostics)
+    let debug = options.debug.is_wanted().then_some((source, &optimized.debug));
+    complete(code, Context { program, names, options, debug }, layout, disassemble, diagnostics)
 }
 
 /// Assigns registers, only now because scalar code shows best what is unused, and writes it all.
@@ -123,13 +130,22 @@ fn complete(
         module.functions[prototype.id].body = Some(body);
     }
     metadata::describe(&mut module, &shader, &host_types, &linkage, Audience::Driver);
-    let container = container::build(&shader, &module, reflection.as_deref(), diagnostics);
+    let draft = container::Draft::new(&shader, &module, reflection, diagnostics);
     succeeded(diagnostics)?;
+    let (container, debug_file) = match context.debug {
+        None => (draft.finish(), None),
+        Some((input, info)) => {
+            metadata::describe(&mut module, &shader, &host_types, &linkage, Audience::Debugger);
+            let write = |has_sources| debug::write(module, &shader, input, info, has_sources);
+            let (container, file) = draft.finish_with_debug(write, input);
+            (container, Some(file))
+        }
+    };
     let disassembly = disassemble.then(|| {
         let written = Container::open(&container).expect("the container is well formed");
         listing::disassemble(&written).expect("the program can be read back")
     });
-    Some(Output { container, disassembly })
+    Some(Output { container, debug_file, disassembly })
 }
 
 fn succeeded(diagnostics: &Diagnostics) -> Option<()> {
@@ -137,7 +153,7 @@ fn succeeded(diagnostics: &Diagnostics) -> Option<()> {
 }
 
 fn check_options(options: &Options) -> Result<(), String> {
-    const OLDEST_VALIDATOR: u32 = 8;
+    const OLDEST_VALIDATOR: u32 = 5;
     let model = u32::from(options.shader_model.0);
     match options.container.validator_minor {
         Some(minor) if minor < OLDEST_VALIDATOR => {

@@ -59,6 +59,10 @@ impl Diagnostics {
         self.report(Diagnostic::warning(flag, span, message));
     }
 
+    pub fn note(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic { severity: Severity::Note, ..Diagnostic::error(span, message) });
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }

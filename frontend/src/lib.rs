@@ -3,6 +3,7 @@
 pub mod arena;
 mod builtins;
 pub mod diagnostic;
+mod encoding;
 pub mod exports;
 pub mod layout;
 mod lexer;

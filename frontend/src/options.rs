@@ -24,6 +24,21 @@ pub enum Stage {
 }
 
 impl Stage {
+    /// The first letters of the profile that compiles it, as in `ps_6_0`.
+    pub fn profile(self) -> &'static str {
+        match self {
+            Stage::Pixel => "ps",
+            Stage::Vertex => "vs",
+            Stage::Geometry => "gs",
+            Stage::Hull => "hs",
+            Stage::Domain => "ds",
+            Stage::Compute => "cs",
+            Stage::Mesh => "ms",
+            Stage::Amplification => "as",
+            _ => "lib",
+        }
+    }
+
     /// The name in `[shader("...")]` and in target triples.
     pub fn name(self) -> &'static str {
         match self {
@@ -184,6 +199,8 @@ pub struct ContainerOptions {
     pub root_signature_minor: Option<u32>,
     /// `-validator-version`: the N of 1.N.
     pub validator_minor: Option<u32>,
+    /// `-validator-version 0.0`.
+    pub has_no_validator: bool,
     /// `-Vd`: leave the container unsigned.
     pub skip_validation: bool,
     pub strip_root_signature: bool,
@@ -213,8 +230,10 @@ pub struct DebugOptions {
     pub level: DebugLevel,
     /// Whether the files' text and the arguments are recorded.
     pub has_sources: bool,
-    /// Whether the object itself holds it, besides the debug file.
+    /// Whether the object itself holds it.
     pub is_embedded: bool,
+    /// Whether there must be a debug file. DXIL always has one.
+    pub is_split: bool,
     /// `-Fd`: the debug file's name, in place of one made from the hash.
     pub file_name: Option<String>,
     /// `-Zss`: the hash covers the debug information too.

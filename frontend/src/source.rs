@@ -7,6 +7,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use crate::encoding::{decode, describe_lookalike};
 use crate::{Arena, Id, Span};
 
 /// The path of the text that defines the macros that the compiler and the options supply.
@@ -157,7 +158,7 @@ impl SourceMap {
         let offset = |address: u32| address.saturating_sub(region.start) as usize;
         let start = file.text.floor_char_boundary(offset(span.start));
         let (index, bytes) = file.line_at(start);
-        let line_text = file.text[bytes.clone()].trim_end_matches('\r');
+        let line_text = &file.text[bytes.clone()];
         let column = |offset: usize| line_text.floor_char_boundary(offset - bytes.start);
         let last = self.use_site(Span { start: span.end, end: span.end });
         let end = if offset(last.end) <= file.text.len() { offset(last.end) } else { start };
@@ -215,22 +216,5 @@ impl SourceMap {
         let mut key: Vec<_> = chain.map(|link| link.start).collect();
         key.reverse();
         key
-    }
-}
-
-/// Decodes UTF-8, or UTF-16 with a byte-order mark. Bytes of other encodings, which old comments
-/// often hold, become replacement characters.
-pub fn decode(bytes: &[u8]) -> Arc<str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        String::from_utf16_lossy(&units).into()
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, text @ ..] | text => match str::from_utf8(text) {
-            Ok(text) => text.into(),
-            Err(_) => String::from_utf8_lossy(text).into(),
-        },
     }
 }

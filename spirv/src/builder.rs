@@ -7,6 +7,8 @@ use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op, StorageCla
 
 pub(crate) type Words = SmallVec<[Word; 8]>;
 
+pub(crate) const DEBUG_SET: &str = "NonSemantic.Shader.DebugInfo.100";
+
 /// The most that the length in an instruction's first word can say.
 const MAX_INSTRUCTION_WORDS: usize = 0xffff;
 
@@ -43,6 +45,11 @@ impl Section {
         self.words.extend_from_slice(rest);
     }
 
+    fn instructions(&self) -> impl Iterator<Item = &[Word]> {
+        let mut rest = &self.words[..];
+        std::iter::from_fn(move || rest.split_off(..(rest.first()? >> 16).max(1) as usize))
+    }
+
     pub fn append(&mut self, other: &Section) {
         self.words.extend_from_slice(&other.words);
         self.overflowed |= other.overflowed;
@@ -62,6 +69,10 @@ pub(crate) struct Builder {
     pub decorations: Section,
     pub globals: Section,
     pub functions: Section,
+    /// The next three hold only debug information.
+    pub sources: Section,
+    pub processes: Section,
+    pub debug: Section,
     /// Types and constants by their opcode and operands, and arrays by their stride too.
     declared: FxHashMap<Words, Word>,
     flagged: FxHashSet<(Word, Decoration)>,
@@ -174,7 +185,7 @@ impl Builder {
     }
 
     /// The module for SPIR-V 1.`minor`, unless an instruction is too long to encode.
-    pub fn assemble(self, minor: u8) -> Option<Vec<Word>> {
+    pub fn assemble(&self, minor: u8, keeps_debug: bool) -> Option<Vec<Word>> {
         let header =
             vec![spirv::MAGIC_NUMBER, 1 << 16 | Word::from(minor) << 8, 0, self.last_id + 1, 0];
         let mut module = Section { words: header, overflowed: false };
@@ -197,10 +208,24 @@ impl Builder {
             false => MemoryModel::GLSL450,
         };
         module.push(Op::MemoryModel, &[addressing as Word, model as Word]);
-        let Self { entry_points, modes, strings, names, decorations, globals, functions, .. } =
-            &self;
-        for section in [entry_points, modes, strings, names, decorations, globals, functions] {
+        let none = Section::default();
+        let [sources, processes, debug] = [&self.sources, &self.processes, &self.debug]
+            .map(|section| if keeps_debug { section } else { &none });
+        let Self { entry_points, modes, strings, names, decorations, globals, .. } = self;
+        for section in
+            [entry_points, modes, sources, strings, names, processes, decorations, globals, debug]
+        {
             module.append(section);
+        }
+        if keeps_debug {
+            module.append(&self.functions);
+        } else {
+            let set = self.imports.get(DEBUG_SET);
+            let is_debug = |words: &[Word]| match Op::from_u32(words[0] & 0xffff) {
+                Some(Op::ExtInst) => words.get(3) == set,
+                op => op == Some(Op::Line),
+            };
+            module.words.extend(self.functions.instructions().filter(|it| !is_debug(it)).flatten());
         }
         (!module.overflowed).then_some(module.words)
     }

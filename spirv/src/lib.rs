@@ -5,36 +5,38 @@
 
 mod builder;
 mod function;
+mod listing;
 mod module;
 
-use hlslc_codegen::view;
+use hlslc_codegen::{Input, view};
+use hlslc_frontend::Diagnostics;
 use hlslc_frontend::layout::Layout;
-use hlslc_frontend::program::Program;
-use hlslc_frontend::{Diagnostics, Interner, Options};
-use rspirv::binary::Disassemble;
+pub use listing::disassemble;
 
-/// The module's words, unless there is an error or the options are not for Vulkan.
+pub struct Output {
+    pub words: Vec<u32>,
+    /// The name and contents of the module with its debug information, if that is split off.
+    pub debug_file: Option<(String, Vec<u8>)>,
+}
+
+impl Output {
+    pub fn bytes(&self) -> Vec<u8> {
+        self.words.iter().flat_map(|word| word.to_le_bytes()).collect()
+    }
+}
+
+/// The module, unless there is an error or the options are not for Vulkan.
 pub fn emit(
     source: &view::Module,
-    program: &Program,
+    Input { program, names, options, sources }: Input,
     layout: &Layout,
-    names: &Interner,
-    options: &Options,
     diagnostics: &mut Diagnostics,
-) -> Option<Vec<u32>> {
-    let input =
-        module::Input { source, program, layout, names, options, vulkan: options.vulkan()? };
+) -> Option<Output> {
+    let vulkan = options.vulkan()?;
+    let input = module::Input { source, program, layout, names, options, sources, vulkan };
     let mut module = module::Module::new(input, diagnostics);
     for index in 0..program.entry_points.len() {
         function::write(&mut module, index);
     }
     module.finish()
-}
-
-/// A module from [`emit`], as text.
-pub fn disassemble(words: &[u32]) -> String {
-    match rspirv::dr::load_words(words) {
-        Ok(module) => module.disassemble() + "\n",
-        Err(error) => format!("; the module cannot be disassembled: {error}\n"),
-    }
 }

@@ -2,16 +2,26 @@
 
 mod parts;
 mod reports;
+mod response;
+mod spelling;
 mod table;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::fmt::Write;
 
 use hlslc_frontend::options::LanguageVersion;
+pub use response::expand_response_files;
+use spelling::Found;
 use table::{Form, Row, SECTIONS};
 
 use crate::reflection::Language;
 use crate::{Emit, Format, OptionError, Options, Target};
+
+/// The options that debug information records from the settings, and not as they are given.
+const SPELLED_AGAIN: [&str; 10] =
+    ["T", "target", "triple", "E", "D", "U", "I", "spirv", "Zi", "Fd"];
 
 /// A file that a command line can ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +51,8 @@ pub enum Destination {
     Hash,
     /// The container's `PRIV` part.
     PrivateData,
+    /// [`crate::Output::debug_file`]. A path that ends in a separator is the folder for it.
+    Debug,
 }
 
 /// The arguments of `hlslc`: a compile's options, and what to do around it.
@@ -57,6 +69,8 @@ pub struct CommandLine {
     pub message: Option<String>,
     /// The name of the array in a C header.
     pub header_variable: String,
+    /// What a rule for `make` says is built.
+    dependency_target: String,
     /// How to print diagnostics, if the arguments say.
     pub diagnostic_format: Option<Format>,
     /// How many errors to print; zero for all.
@@ -82,6 +96,8 @@ struct Pending {
     output: Option<String>,
     /// `-S`.
     assembly: bool,
+    /// `-Po`, and whether it came before the input.
+    preprocess_to_file: Option<bool>,
     /// `-MD`.
     dependency_file: bool,
     /// An option that means nothing to DXIL.
@@ -140,6 +156,7 @@ impl CommandLine {
             outputs: Vec::new(),
             message: None,
             header_variable: String::new(),
+            dependency_target: String::new(),
             diagnostic_format: None,
             error_limit: 20,
             verify: false,
@@ -150,21 +167,17 @@ impl CommandLine {
             pending: Pending::default(),
         };
         let arguments: Vec<_> = arguments.into_iter().collect();
-        let mut rest = arguments.iter().map(S::as_ref).filter(|argument| !argument.is_empty());
-        while let Some(argument) = rest.next() {
-            match find(argument)? {
-                Some((section, row, joined)) => {
-                    let mut values: Vec<_> = joined.into_iter().collect();
+        let mut rest = arguments.iter().map(S::as_ref);
+        while let Some(argument) = rest.find(|argument| !argument.is_empty()) {
+            match spelling::find(argument)? {
+                Some(Found { section, row, name, mut values }) => {
                     values.extend(rest.by_ref().take(row.arity() - values.len()));
-                    line.obey(section, row, &values)?;
+                    // A script's variable is unset, so the option says nothing.
+                    if values != [""] {
+                        line.obey(section, row, name, &values)?;
+                    }
                 }
-                None if line.input.is_empty() => {
-                    line.input = argument.into();
-                    line.pending.driver_argument = Some(argument.into());
-                }
-                None => {
-                    return Err(format!("more than one input: '{}' and '{argument}'", line.input));
-                }
+                None => line.take_file(argument)?,
             }
         }
         if let Some(name) = line.pending.vulkan_option
@@ -178,8 +191,31 @@ impl CommandLine {
         Ok(line)
     }
 
-    fn obey(&mut self, section: &str, row: &Row, values: &[&str]) -> Result<(), String> {
-        let name = row.name();
+    fn take_file(&mut self, path: &str) -> Result<(), String> {
+        self.pending.driver_argument = Some(path.into());
+        match self.pending.preprocess_to_file {
+            _ if self.input.is_empty() => self.input = path.into(),
+            // As for FXC, the file after `-Po` is the output.
+            Some(is_first) if self.output(Destination::Text).is_none() => {
+                let output = if is_first {
+                    std::mem::replace(&mut self.input, path.into())
+                } else {
+                    path.into()
+                };
+                self.set_output(Destination::Text, &output);
+            }
+            _ => return Err(format!("more than one input: '{}' and '{path}'", self.input)),
+        }
+        Ok(())
+    }
+
+    fn obey(
+        &mut self,
+        section: &str,
+        row: &Row,
+        name: &'static str,
+        values: &[&str],
+    ) -> Result<(), String> {
         if values.len() < row.arity() {
             return Err(format!("'-{name}' needs a value: {}", row.usage()));
         }
@@ -191,11 +227,13 @@ impl CommandLine {
             table::DRIVER => self.pending.driver_argument = Some(format!("-{name}")),
             _ => {}
         }
+        if section != table::DRIVER && !SPELLED_AGAIN.contains(&name) {
+            self.options.debug.arguments.push((name, values.join(" ")));
+        }
         match row.form {
             Form::Flag(apply) => apply(self),
             Form::Text(apply) => apply(self, values[0]),
             Form::Checked(apply) => apply(self, values).map_err(|why| format!("-{name}: {why}"))?,
-            Form::Debug => self.options.debug_requests.push(name),
             Form::Harmless => {}
             Form::Unsupported => return Err(format!("'-{name}' is not supported")),
         }
@@ -220,9 +258,15 @@ impl CommandLine {
             self.set_output(if is_object { Destination::Object } else { Destination::Text }, &path);
         }
         let product = self.output(Destination::Object).or(self.output(Destination::Header));
+        let target = product.filter(|path| !path.is_empty()).unwrap_or(&self.input).to_owned();
         if self.pending.dependency_file && self.output(Destination::Dependencies).is_none() {
-            let path = std::path::Path::new(product.unwrap_or(&self.input)).with_extension("d");
+            let path = std::path::Path::new(&target).with_extension("d");
             self.set_output(Destination::Dependencies, &path.to_string_lossy());
+        }
+        self.dependency_target = target;
+        if self.pending.preprocess_to_file.is_some() && self.output(Destination::Text).is_none() {
+            let path = std::path::Path::new(&self.input).with_extension("i");
+            self.set_output(Destination::Text, &path.to_string_lossy());
         }
         let is_reflection =
             |kind| matches!(kind, Destination::Reflection | Destination::Structs(_));
@@ -261,47 +305,6 @@ impl CommandLine {
 
 fn rows() -> impl Iterator<Item = (&'static str, &'static Row)> {
     SECTIONS.iter().flat_map(|&(section, rows)| rows.iter().map(move |row| (section, row)))
-}
-
-/// An option's section and row, and the value that is joined to it.
-type Found<'a> = (&'static str, &'static Row, Option<&'a str>);
-
-/// The option with the longest name that the argument starts with, or `None` for a file.
-fn find(argument: &str) -> Result<Option<Found<'_>>, String> {
-    let slashed = argument.starts_with('/');
-    let Some(text) = ["--", "-", "/"].iter().find_map(|prefix| argument.strip_prefix(prefix))
-    else {
-        return Ok(None);
-    };
-    if text.is_empty() || (slashed && std::path::Path::new(argument).is_file()) {
-        return Ok(None);
-    }
-    let spellings =
-        |(section, row): (_, &'static Row)| row.names().map(move |name| (section, row, name));
-    let candidates = rows().filter(|(_, row)| row.may_start(text));
-    let matches = candidates.flat_map(spellings).filter_map(|(section, row, name)| {
-        let joined = match text.strip_prefix(name)? {
-            "" => None,
-            _ if row.arity() != 1 => return None,
-            // Only the short options of DXC and clang take a value with nothing between.
-            rest if name.len() > 2 || name == "o" => Some(rest.strip_prefix('=')?),
-            rest => Some(rest.strip_prefix('=').unwrap_or(rest)),
-        };
-        Some((name.len(), (section, row, joined)))
-    });
-    match matches.max_by_key(|&(length, _)| length) {
-        Some((_, found)) => Ok(Some(found)),
-        None if slashed && text.contains(['/', '.']) => Ok(None),
-        None => {
-            let given = text.split('=').next().unwrap_or(text).to_lowercase();
-            let distance = |name: &str| strsim::osa_distance(&name.to_lowercase(), &given);
-            let nearest =
-                rows().flat_map(spellings).map(|(.., name)| name).min_by_key(|name| distance(name));
-            let close = nearest.filter(|name| distance(name) <= given.len().div_ceil(3));
-            let hint = close.map(|name| format!("; did you mean '-{name}'?")).unwrap_or_default();
-            Err(format!("unknown option '{argument}'{hint}"))
-        }
-    }
 }
 
 fn help() -> String {

@@ -34,6 +34,8 @@ impl CommandLine {
     /// Reads the arguments of a compile in memory, which needs no input and writes no file.
     pub fn parse_for_library(arguments: &[String]) -> Result<Self, OptionError> {
         let mut line = Self::read(Options::without_profile(), arguments).map_err(OptionError)?;
+        // The library encodes its text itself.
+        line.options.unused_encoding = None;
         if line.input.is_empty() {
             line.input = "hlsl.hlsl".into();
         }

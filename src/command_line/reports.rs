@@ -1,6 +1,6 @@
 //! The texts that `hlslc` and `libdxcompiler` both give of a compile. They are not stable API.
 
-use super::{CommandLine, Destination};
+use super::CommandLine;
 use crate::{Diagnostic, Format, Output, Severity};
 
 #[doc(hidden)]
@@ -22,13 +22,25 @@ impl CommandLine {
 
     /// A rule for `make` that lists the files read.
     pub fn make_rule(&self, output: &Output) -> String {
-        let escape = |path: &str| path.replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$");
-        let target = self.output(Destination::Object).or(self.output(Destination::Header));
-        let target = target.filter(|path| !path.is_empty()).unwrap_or(&self.input);
         let files = std::iter::once(self.input.as_str()).chain(output.included_files());
         let files: Vec<_> = files.map(escape).collect();
-        format!("{}: {}\n", escape(target), files.join(" \\\n  "))
+        format!("{}: {}\n", escape(&self.dependency_target), files.join(" \\\n  "))
     }
+}
+
+/// A path as `make` and Ninja read one. Backslashes before a special character are doubled.
+fn escape(path: &str) -> String {
+    let mut escaped = String::new();
+    for (at, character) in path.char_indices() {
+        let is_drive = character == ':' && at == 1 && path[2..].starts_with(['/', '\\']);
+        if " \t#:".contains(character) && !is_drive {
+            let before = &path[..at];
+            escaped += &before[before.trim_end_matches('\\').len()..];
+            escaped.push('\\');
+        }
+        escaped.extend((character == '$').then_some('$').into_iter().chain([character]));
+    }
+    escaped
 }
 
 #[doc(hidden)]

@@ -24,8 +24,6 @@ pub(super) enum Form {
     /// One value, which any text will do for.
     Text(fn(&mut CommandLine, &str)),
     Checked(fn(&mut CommandLine, &[&str]) -> Checked),
-    /// Asks for debug information.
-    Debug,
     /// Asks for what the compiler does anyway.
     Harmless,
     Unsupported,
@@ -39,10 +37,6 @@ impl Row {
     /// A quick test that spares most rows a closer look.
     pub fn may_start(&self, argument: &str) -> bool {
         self.syntax.as_bytes().first() == argument.as_bytes().first() || self.syntax.contains('|')
-    }
-
-    pub fn name(&self) -> &'static str {
-        self.names().next().unwrap_or_default()
     }
 
     pub fn arity(&self) -> usize {
@@ -77,12 +71,13 @@ const fn checked(
 pub(super) const DRIVER: &str = "Files and reports";
 pub(super) const VULKAN: &str = "SPIR-V";
 
-pub(super) static SECTIONS: [(&str, &[Row]); 8] = [
+pub(super) static SECTIONS: [(&str, &[Row]); 9] = [
     ("Target", TARGET),
     (DRIVER, FILES),
     ("Stopping early", PHASES),
     ("Language", LANGUAGE),
     ("Warnings", WARNINGS),
+    ("Debug information", DEBUG),
     ("DXIL", DXIL),
     (VULKAN, SPIRV),
     ("Accepted for DXC's sake", COMPATIBILITY),
@@ -174,6 +169,10 @@ const FILES: &[Row] = &[
 #[rustfmt::skip]
 const PHASES: &[Row] = &[
     flag("P", "Print the preprocessed source", |c| c.options.emit = Emit::Preprocessed),
+    flag("Po", "Write it to the file that follows, or to INPUT.i", |c| {
+        c.options.emit = Emit::Preprocessed;
+        c.pending.preprocess_to_file = Some(c.input.is_empty());
+    }),
     flag("ast-dump", "Print the syntax tree", |c| c.options.emit = Emit::SyntaxTree),
     flag("fsyntax-only", "Only check the source", |c| c.options.emit = Emit::Nothing),
     flag("emit-llvm", "Print the LLVM IR", |c| c.options.emit = Emit::LlvmIr),
@@ -223,29 +222,50 @@ const WARNINGS: &[Row] = &[
 ];
 
 #[rustfmt::skip]
+const DEBUG: &[Row] = &[
+    flag("Zi", "Record lines, scopes, variables and the source", |c| c.options.debug.full = true),
+    flag("Zs", "Record only the source and the options", |c| c.options.debug.sources_only = true),
+    text("Fd <file>", "Write it to a file, or to one named by the hash in 'folder/'", |c, v| {
+        c.options.debug.path = Some(v.into());
+        c.set_output(Destination::Debug, v);
+    }),
+    flag("Qembed_debug", "Keep it in the object too", |c| c.options.debug.embed = true),
+    flag("Qstrip_debug", "Keep it out of the object", |c| c.options.debug.strip = true),
+    flag("Qsource_in_debug_module", "Give a PDB its source in the older form",
+        |c| c.options.debug.sources_in_module = true),
+    flag("Zsb", "Hash only the code (the default)", |c| c.options.debug.hash_sources = false),
+    flag("Zss", "Hash the source too", |c| c.options.debug.hash_sources = true),
+    checked("fspv-debug <kind>", "line, source, or for variables too vulkan or vulkan-with-source",
+        |c, v| c.vulkan_debug(v[0])),
+];
+
+#[rustfmt::skip]
 const DXIL: &[Row] = &[
     text("rootsig-define <macro>", "Embed the root signature that a macro holds",
         |c, v| c.options.frontend.container.root_signature_macro = Some(v.into())),
-    checked("force-rootsig-ver|force_rootsig_ver <version>", "rootsig_1_0 or rootsig_1_1 (the default)", |c, v| {
+    checked("force-rootsig-ver <version>", "rootsig_1_0 or rootsig_1_1 (the default)", |c, v| {
         let minor = choose(v[0], &[("rootsig_1_0", 0), ("rootsig_1_1", 1)]);
         minor.map(|minor| c.options.frontend.container.root_signature_minor = Some(minor))
     }),
-    checked("validator-version <1.N>", "Write what this validator expects", |c, v| {
-        let minor = v[0].strip_prefix("1.").ok_or_else(|| format!("expected 1.N, found '{}'", v[0]))?;
-        number(minor).map(|minor| c.options.frontend.container.validator_minor = Some(minor))
+    checked("validator-version <1.N>", "Write what this validator expects; 0.0 for none", |c, v| {
+        let container = &mut c.options.frontend.container;
+        container.has_no_validator = v[0] == "0.0";
+        let minor = v[0].strip_prefix("1.").map(number).transpose()?;
+        container.validator_minor = minor;
+        (minor.is_some() || container.has_no_validator).then_some(()).ok_or_else(|| format!("expected 1.N, found '{}'", v[0]))
     }),
     flag("Vd", "Leave the container unsigned", |c| c.options.frontend.container.skip_validation = true),
     flag("Qstrip_rootsignature", "Leave out the root signature",
         |c| c.options.frontend.container.strip_root_signature = true),
     flag("Qstrip_reflect", "Leave out reflection data", |c| c.options.frontend.container.strip_reflection = true),
     flag("Qstrip_priv", "Leave out private data", |c| c.parts.strip_private = true),
-    flag("pack-optimized|pack_optimized", "Pack signatures tightly",
+    flag("pack-optimized", "Pack signatures tightly",
         |c| c.options.frontend.container.pack_optimized = true),
-    flag("pack-prefix-stable|pack_prefix_stable", "Pack signatures in order (the default)",
+    flag("pack-prefix-stable", "Pack signatures in order (the default)",
         |c| c.options.frontend.container.pack_optimized = false),
-    flag("all-resources-bound|all_resources_bound", "Promise that every resource is bound",
+    flag("all-resources-bound", "Promise that every resource is bound",
         |c| c.options.frontend.container.all_resources_bound = true),
-    flag("res-may-alias|res_may_alias", "Assume that resources may alias",
+    flag("res-may-alias", "Assume that resources may alias",
         |c| c.options.frontend.container.resources_may_alias = true),
     flag("flegacy-resource-reservation", "Keep the registers of unused resources",
         |c| c.options.frontend.container.legacy_resource_reservation = true),
@@ -314,21 +334,22 @@ const SPIRV: &[Row] = &[
 
 #[rustfmt::skip]
 const COMPATIBILITY: &[Row] = &[
-    row("Zi", "Noted as having no effect: there is no debug information", Form::Debug),
-    row("Qembed_debug", "The same, as are -Zs, -Zss, -Fd and -fspv-debug", Form::Debug),
-    row("Zs", "", Form::Debug),
-    row("Zss", "", Form::Debug),
-    row("Fd <file>", "", Form::Debug),
-    row("Qsource_in_debug_module", "", Form::Debug),
-    row("fspv-debug <kind>", "", Form::Debug),
-    row("nologo", "Nothing to do, as for -Ges, -Zsb, -Qstrip_debug and others", Form::Harmless),
-    row("Ges|Zsb|Qstrip_debug|Qunused-arguments|all-warnings", "", Form::Harmless),
-    row("enable-lifetime-markers|disable-lifetime-markers|fdisable-loc-tracking", "", Form::Harmless),
-    row("fdiagnostics-show-option|ffinite-math-only|fno-finite-math-only", "", Form::Harmless),
+    checked("encoding <name>", "Text is written as UTF-8; another name gets a note", |c, v| {
+        c.options.unused_encoding = (!v[0].eq_ignore_ascii_case("utf8")).then(|| v[0].into());
+        Ok(())
+    }),
+    row("nologo", "Nothing to do, as for -Ges and others", Form::Harmless),
+    row("Ges|verbose|v|Qunused-arguments|all-warnings|disable-exception-handling", "", Form::Harmless),
+    row("Cc|Lx|Ni|No|no-legacy-cbuf-layout|not_use_legacy_cbuf_load", "", Form::Harmless),
+    row("enable-lifetime-markers|disable-lifetime-markers|force-zero-store-lifetimes", "", Form::Harmless),
+    row("fdiagnostics-show-option|fno-diagnostics-show-option|fdisable-loc-tracking", "", Form::Harmless),
+    row("ffinite-math-only|fno-finite-math-only|fnew-inlining-behavior", "", Form::Harmless),
     row("fspv-reduce-load-size|fspv-fix-func-call-arguments|fspv-use-emulated-heap", "", Form::Harmless),
-    row("encoding <name>", "", Form::Harmless),
-    row("fspv-max-id <n>", "", Form::Harmless),
-    row("Oconfig <passes>", "", Form::Unsupported),
-    row("metal", "", Form::Unsupported),
-    row("fspv-use-descriptor-heap", "", Form::Unsupported),
+    row("Qstrip_reflect_from_dxil", "", Form::Harmless),
+    row("fspv-max-id|memdep-block-scan-limit <n>", "", Form::Harmless),
+    row("opt-enable|opt-disable <name>", "", Form::Harmless),
+    row("opt-select <name> <variant>", "", Form::Harmless),
+    row("Odump|Oconfig|fspv-print-all", "", Form::Unsupported),
+    row("metal|recompile|fspv-use-descriptor-heap|Qpdb_in_private|Qkeep_reflect_in_dxil", "", Form::Unsupported),
+    row("precise-output|preserve-intermediate-values|import-binding-table|binding-table-define", "", Form::Unsupported),
 ];

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use hlslc_frontend::options::{
-    BindingShift, DescriptorSlot, RegisterMapping, ShaderModel, Stage, VulkanVersion,
+    BindingShift, DebugLevel, DescriptorSlot, RegisterMapping, ShaderModel, Stage, VulkanVersion,
 };
 use hlslc_frontend::warnings::Setting;
 
@@ -84,6 +84,24 @@ impl CommandLine {
         ];
         self.options.vulkan.version = choose(name, &versions)?;
         self.options.vulkan.universal = name.starts_with("universal");
+        Ok(())
+    }
+
+    pub(super) fn vulkan_debug(&mut self, kind: &str) -> Checked {
+        use DebugLevel::{Lines, Variables};
+        let kinds = [
+            ("file", (Lines, false)),
+            ("source", (Lines, true)),
+            ("line", (Lines, true)),
+            ("tool", (Lines, false)),
+            ("rich", (Variables, false)),
+            ("rich-with-source", (Variables, true)),
+            ("vulkan", (Variables, false)),
+            ("vulkan-with-source", (Variables, true)),
+        ];
+        let (level, has_sources) = choose(kind.trim_end_matches("-test"), &kinds)?;
+        let chosen = self.options.debug.vulkan.get_or_insert_default();
+        *chosen = (chosen.0.max(level), chosen.1 || has_sources);
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 mod aggregates;
 mod buffers;
 mod control_flow;
+mod debugging;
 mod functions;
 mod harness;
 mod intrinsics;

@@ -11,7 +11,7 @@ use super::Emitter;
 use crate::llvm::{Location, Metadata, Module, Note, Type, Value};
 use crate::view::{ScopeId, SourceVariableId};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Position {
     pub span: Span,
     /// There is none without debug information, or outside the source's functions.

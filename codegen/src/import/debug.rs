@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Imported, Importer};
+use crate::emit::Position;
 use crate::llvm::{self, Location, Note, TypeKind};
 use crate::lower::Described;
 use crate::view::{
@@ -19,7 +20,7 @@ type Path = SmallVec<[u32; 4]>;
 #[derive(Default)]
 pub struct Tables {
     sites: Arena<Site>,
-    site_ids: FxHashMap<Location, Option<SiteId>>,
+    site_ids: FxHashMap<(Position, Option<Location>), Option<SiteId>>,
     pieces: IndexSet<Piece, FxBuildHasher>,
 }
 
@@ -44,11 +45,21 @@ impl Importer<'_> {
     }
 
     fn site(&mut self, location: Location) -> Option<SiteId> {
-        if let Some(&known) = self.debug.site_ids.get(&location) {
+        self.inlined_site(self.ir.numbered_position(location.number()), location.caller())
+    }
+
+    /// Where a note's variable is declared. LLVM drops the note's own line when it promotes one.
+    fn declaration(&mut self, note: Note) -> Option<SiteId> {
+        let variable = self.lowered.described.variables[variable_of(note)];
+        let position = Position { span: variable.span, scope: Some(variable.scope) };
+        self.inlined_site(position, note.location.caller())
+    }
+
+    fn inlined_site(&mut self, position: Position, call: Option<Location>) -> Option<SiteId> {
+        if let Some(&known) = self.debug.site_ids.get(&(position, call)) {
             return known;
         }
-        let position = self.ir.numbered_position(location.number());
-        let caller = location.caller().and_then(|call| self.site(call));
+        let caller = call.and_then(|call| self.site(call));
         let (sites, scopes) = (&mut self.debug.sites, &self.lowered.described.scopes);
         let span = position.span;
         let site = match (position.scope, caller.map(|id| sites[id])) {
@@ -61,16 +72,14 @@ impl Importer<'_> {
             }
             (Some(scope), _) => Some(Site { span, scope, caller }),
         };
-        let id = site.map(|site| sites.push(site));
-        self.debug.site_ids.insert(location, id);
-        id
+        *self.debug.site_ids.entry((position, call)).or_insert(site.map(|site| sites.push(site)))
     }
 
     /// Imports the notes of values that come just before an instruction.
     pub(super) fn describe_before(&mut self, instruction: llvm::Value) {
         for note in self.ir.notes(instruction).into_iter().filter(|note| !note.is_address) {
             let Some((variable, mut path, ty)) = self.subject(note) else { continue };
-            self.out.site = self.site(note.location);
+            self.out.site = self.declaration(note);
             let value = note.value().filter(|&value| self.is_available(value, instruction));
             match value.filter(|value| value.ty() == ty) {
                 _ if self.out.site.is_none() => {}
@@ -89,8 +98,7 @@ impl Importer<'_> {
             let Some(root) = note.value().filter(|root| root.is(llvm::Opcode::LLVMAlloca)) else {
                 continue;
             };
-            let Some((site, (variable, path, ty))) =
-                self.site(note.location).zip(self.subject(note))
+            let Some((site, (variable, path, ty))) = self.declaration(note).zip(self.subject(note))
             else {
                 continue;
             };
@@ -109,7 +117,7 @@ impl Importer<'_> {
     /// The variable that a note is about, the way to the part that it means, and that part's type.
     fn subject(&self, note: Note) -> Option<(SourceVariableId, Path, llvm::Type)> {
         let module = &self.ir.module;
-        let variable = SourceVariableId::new(note.variable_number() as usize);
+        let variable = variable_of(note);
         let (mut path, mut ty) = (Path::new(), self.lowered.described.types[variable.index()]);
         let mut offset = note.offset / 8;
         let size = if note.size == 0 { module.size_of(ty) } else { note.size.div_ceil(8) };
@@ -170,6 +178,10 @@ impl Importer<'_> {
             avoids_objects(self.types, ty, path).then(|| Piece { variable, path: path.into() });
         piece.map(|piece| PieceId::new(self.debug.pieces.insert_full(piece).0))
     }
+}
+
+fn variable_of(note: Note) -> SourceVariableId {
+    SourceVariableId::new(note.variable_number() as usize)
 }
 
 fn held_at(address: llvm::Value) -> llvm::Type {

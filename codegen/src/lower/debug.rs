@@ -1,6 +1,6 @@
 //! The source's scopes and variables, for debug information.
 
-use hlslc_frontend::options::DebugLevel;
+use hlslc_frontend::options::{DebugLevel, LanguageVersion};
 use hlslc_frontend::program::{self, FunctionId, GlobalId, LocalId, Program, Stmt, Type};
 use hlslc_frontend::{Arena, Span};
 use rustc_hash::FxHashMap;
@@ -11,6 +11,9 @@ use super::places::{Place, PlaceKind};
 use crate::emit::Position;
 use crate::llvm::{self, Value};
 use crate::view::{Role, Scope, ScopeId, SourceVariable, SourceVariableId, VariableKind};
+
+/// Bounds the search for the loop that follows some declarations.
+const MOST_FOR_VARIABLES: usize = 8;
 
 /// A function may be lowered several times, but has its scopes and variables once.
 #[derive(Default)]
@@ -39,9 +42,9 @@ impl Lowerer<'_> {
         self.ir.set_position(Position { span, scope });
     }
 
-    /// Lowers a block, in a scope of its own if it declares anything.
-    pub(super) fn block(&mut self, statements: &[Stmt]) {
-        let Some(outer) = self.ir.position().scope else { return self.statements(statements) };
+    /// Lowers some statements in a scope of their own, if they declare anything.
+    pub(super) fn scoped(&mut self, statements: &[Stmt], lower: fn(&mut Self, &[Stmt])) {
+        let Some(outer) = self.ir.position().scope else { return lower(self, statements) };
         let declared = statements.iter().find_map(|statement| match *statement {
             Stmt::Declare(local, _) => Some(self.program.locals[local].span),
             _ => None,
@@ -51,8 +54,23 @@ impl Lowerer<'_> {
             let scope = Some(self.scope(Scope { function, parent: Some(outer), span }));
             self.ir.set_position(Position { span, scope });
         }
-        self.statements(statements);
+        lower(self, statements);
         self.ir.set_position(Position { scope: Some(outer), ..self.ir.position() });
+    }
+
+    /// How many of these statements are a `for` that declares something, and so has a scope.
+    pub(super) fn for_statement_length(&self, statements: &[Stmt]) -> Option<usize> {
+        self.ir.position().scope?;
+        let Stmt::Declare(first, _) = statements[0] else { return None };
+        let declared = self.program.locals[first].span;
+        let last = statements
+            .iter()
+            .take(MOST_FOR_VARIABLES)
+            .position(|it| !matches!(it, Stmt::Declare(..)))?;
+        let is_inside = |span: Span| (span.start..span.end).contains(&declared.start);
+        let has_scope = self.options.language >= LanguageVersion::V2021;
+        matches!(&statements[last], Stmt::Loop(it) if has_scope && is_inside(it.span))
+            .then_some(last + 1)
     }
 
     fn scope(&mut self, scope: Scope) -> ScopeId {
@@ -124,8 +142,6 @@ impl Lowerer<'_> {
             types.push(ty);
             variables.push(SourceVariable { name, ty: place.ty, span, scope, kind })
         });
-        self.ir.set_span(span);
         self.ir.describe(id, ty, value);
-        self.ir.set_position(outer);
     }
 }

@@ -20,10 +20,26 @@ pub struct Scope {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn statements(&mut self, statements: &[Stmt]) {
-        for statement in statements {
-            self.statement(statement);
+    pub(super) fn statements(&mut self, mut statements: &[Stmt]) {
+        while let [first, rest @ ..] = statements {
+            statements = match self.for_statement_length(statements) {
+                Some(length) => {
+                    let lower = |this: &mut Self, all: &[Stmt]| {
+                        all.iter().for_each(|it| this.statement(it))
+                    };
+                    self.scoped(&statements[..length], lower);
+                    &statements[length..]
+                }
+                None => {
+                    self.statement(first);
+                    rest
+                }
+            };
         }
+    }
+
+    fn block(&mut self, statements: &[Stmt]) {
+        self.scoped(statements, Self::statements);
     }
 
     fn statement(&mut self, statement: &Stmt) {

@@ -5,6 +5,7 @@
 //! Without `-enable-16bit-types`, [`Scalar::F16`] and [`Scalar::I16`] are minimum precision.
 
 mod debug;
+mod extents;
 mod operations;
 mod places;
 mod stages;
@@ -12,6 +13,7 @@ mod textures;
 mod types;
 
 pub use debug::*;
+pub use extents::*;
 pub use operations::*;
 pub use places::*;
 pub use stages::*;

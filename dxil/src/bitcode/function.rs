@@ -1,9 +1,12 @@
 //! Writes the instructions of one function.
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
 use super::codes::function::*;
 use super::codes::{block, metadata};
 use super::{Writer, signed};
-use crate::ir::{Body, Instruction, Opcode, TypeId, Value};
+use crate::ir::{Body, Instruction, MetadataId, Opcode, TypeId, Value};
 
 const FAST_MATH: u64 = 31;
 const SEQUENTIALLY_CONSISTENT: u64 = 6;
@@ -12,12 +15,23 @@ const CROSS_THREAD: u64 = 1;
 pub fn write(writer: &mut Writer, body: &Body) {
     let mut encoder = Encoder::new(writer, body);
     encoder.writer.stream.record(BLOCK_COUNT, &[body.order.len() as u64]);
+    encoder.wrap_values();
+    let mut last_location = None;
     let mut attachments = body.attachments.iter().peekable();
     let mut attached = Vec::new();
     for (position, (id, instruction)) in (0..).zip(body.in_order()) {
         encoder.fields.clear();
         let code = encoder.encode(instruction);
         encoder.writer.stream.record(code, &encoder.fields);
+        if let Some(at) = encoder.writer.module.location(instruction) {
+            let Writer { stream, numbers, .. } = &mut *encoder.writer;
+            if last_location.replace(at) == Some(at) {
+                stream.record(DEBUG_LOCATION_AGAIN, &[]);
+            } else {
+                let [scope, caller] = [Some(at.scope), at.caller].map(|node| numbers.field(node));
+                stream.record(DEBUG_LOCATION, &[at.line.into(), at.column.into(), scope, caller]);
+            }
+        }
         encoder.next += u64::from(instruction.ty != TypeId::VOID);
         while let Some(&(_, kind, node)) = attachments.next_if(|(owner, ..)| *owner == id) {
             let node = encoder.writer.numbers.metadata.place(node.index());
@@ -39,6 +53,8 @@ struct Encoder<'a, 'module> {
     /// The number of the next value to be defined.
     next: u64,
     fields: Vec<u64>,
+    /// The metadata that stands for values of this function. It is numbered after the module's.
+    wrapped: IndexSet<MetadataId, FxBuildHasher>,
 }
 
 impl<'a, 'module> Encoder<'a, 'module> {
@@ -53,7 +69,34 @@ impl<'a, 'module> Encoder<'a, 'module> {
         for (number, block) in (0..).zip(&body.order) {
             block_numbers[block.index()] = number;
         }
-        Self { writer, body, instruction_numbers, block_numbers, next, fields: Vec::new() }
+        Self {
+            writer,
+            body,
+            instruction_numbers,
+            block_numbers,
+            next,
+            fields: Vec::new(),
+            wrapped: IndexSet::default(),
+        }
+    }
+
+    fn wrap_values(&mut self) {
+        let (module, numbers) = (self.writer.module, self.writer.numbers);
+        if module.locations.is_empty() {
+            return;
+        }
+        let mut records = Vec::new();
+        for &operand in self.body.in_order().flat_map(|(_, instruction)| &instruction.operands) {
+            if let Value::Metadata(id) = operand
+                && let Some(value) = module.metadata[id].local_value()
+                && self.wrapped.insert(id)
+            {
+                records.push([numbers.ty(self.type_of(value)), self.absolute(value)]);
+            }
+        }
+        self.writer.block(block::METADATA, |writer| {
+            records.iter().for_each(|fields| writer.stream.record(metadata::VALUE, fields));
+        });
     }
 
     fn absolute(&self, value: Value) -> u64 {
@@ -61,6 +104,12 @@ impl<'a, 'module> Encoder<'a, 'module> {
             Value::Instruction(id) => self.instruction_numbers[id.index()].into(),
             Value::Argument(position) => self.writer.numbers.value_count() + u64::from(position),
             Value::Block(id) => self.block_numbers[id.index()].into(),
+            Value::Metadata(id) => {
+                let shared = &self.writer.numbers.metadata;
+                let own =
+                    self.wrapped.get_index_of(&id).map(|index| (shared.items.len() + index) as u64);
+                own.unwrap_or_else(|| shared.place(id.index()))
+            }
             _ => self.writer.numbers.value(value),
         }
     }
@@ -68,7 +117,8 @@ impl<'a, 'module> Encoder<'a, 'module> {
     /// Blocks follow their dominators, so only a phi refers forwards, and no operand needs a type.
     fn relative(&mut self, values: &[Value]) {
         for &value in values {
-            self.fields.push(self.next - self.absolute(value));
+            // Metadata has numbers of its own, which may be larger.
+            self.fields.push((self.next as u32).wrapping_sub(self.absolute(value) as u32).into());
         }
     }
 
@@ -176,7 +226,9 @@ impl<'a, 'module> Encoder<'a, 'module> {
                 RETURN
             }
             Opcode::Unreachable => UNREACHABLE,
-            Opcode::Dx { .. } | Opcode::Handle { .. } => unreachable!("these have become calls"),
+            Opcode::Dx { .. } | Opcode::Handle { .. } | Opcode::Describe { .. } => {
+                unreachable!("these have become calls")
+            }
         }
     }
 }

@@ -11,7 +11,7 @@ use numbering::Numbering;
 pub use read::{read, stored};
 use stream::{Stream, signed};
 
-use crate::ir::{self, Attribute, ConstantKind, Metadata, Module, Type, TypeId, Value};
+use crate::ir::{self, Attribute, ConstantKind, DebugField, Metadata, Module, Type, TypeId, Value};
 
 const MAGIC: u32 = u32::from_le_bytes(*b"BC\xc0\xde");
 
@@ -28,7 +28,7 @@ pub fn write(module: &Module) -> Vec<u8> {
         writer.stream.text_record(codes::module::DATA_LAYOUT, &[], module.data_layout());
         writer.globals_and_functions();
         writer.block(block::CONSTANTS, Writer::constants);
-        writer.block(block::METADATA, Writer::metadata);
+        writer.metadata();
         writer.block(block::METADATA, Writer::metadata_kinds);
         writer.block(block::SYMBOLS, Writer::symbols);
         for body in module.bodies() {
@@ -102,6 +102,7 @@ impl Writer<'_> {
             let ty = &self.module.types[id];
             let (code, before, after) = match ty {
                 Type::Void => (VOID, None, None),
+                Type::Metadata => (METADATA, None, None),
                 Type::Half => (HALF, None, None),
                 Type::Float => (FLOAT, None, None),
                 Type::Double => (DOUBLE, None, None),
@@ -188,19 +189,30 @@ impl Writer<'_> {
 
     fn metadata(&mut self) {
         use codes::metadata::*;
+        match self.module.locations.is_empty() {
+            true => self.stream.enter_block(block::METADATA),
+            false => self.stream.enter_block_of_texts(block::METADATA, STRING),
+        }
         let table = &self.numbers.metadata;
         let mut fields = Vec::new();
         for &id in &table.items {
             let metadata = &self.module.metadata[id];
             fields.clear();
-            fields.extend(
-                metadata.fields().iter().map(|f| f.map_or(0, |f| table.place(f.index()) + 1)),
-            );
+            fields.extend(metadata.fields().iter().map(|&field| self.numbers.field(field)));
             match metadata {
                 Metadata::String(text) => self.stream.text_record(STRING, &[], text),
                 Metadata::Value(value) => self.stream.record(VALUE, &self.typed_value(*value)),
                 Metadata::Node(_) => self.stream.record(NODE, &fields),
                 Metadata::Distinct(_) => self.stream.record(DISTINCT_NODE, &fields),
+                Metadata::Debug { code, identity, fields: own } => {
+                    fields.push(identity.is_some().into());
+                    fields.extend(own.iter().map(|field| match *field {
+                        DebugField::Number(number) => number,
+                        DebugField::Node(node) => self.numbers.field(node),
+                        DebugField::Required(node) => table.place(node.index()),
+                    }));
+                    self.stream.record(*code, &fields);
+                }
             }
         }
         for (name, nodes) in &self.module.metadata.named {
@@ -208,6 +220,7 @@ impl Writer<'_> {
             let nodes: Vec<_> = nodes.iter().map(|node| table.place(node.index())).collect();
             self.stream.record(NAMED_NODE, &nodes);
         }
+        self.stream.end_block();
     }
 
     fn metadata_kinds(&mut self) {

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::ir::{
-    Attribute, ConstantId, FunctionId, GlobalId, Metadata, MetadataId, Module, TypeId, Value,
+    Attribute, ConstantId, Field, FunctionId, GlobalId, Metadata, MetadataId, Module, TypeId, Value,
 };
 
 /// Items in the order in which they are written, and each one's place in that order.
@@ -76,6 +76,12 @@ impl<'a> Numbering<'a> {
             }
             for (_, instruction) in body.in_order() {
                 this.add_type(instruction.ty);
+                if let Some(at) = module.location(instruction) {
+                    at.caller
+                        .into_iter()
+                        .chain([at.scope])
+                        .for_each(|node| this.add_metadata(node));
+                }
                 instruction.operands.iter().for_each(|&operand| this.add_value(operand));
             }
         }
@@ -104,6 +110,9 @@ impl<'a> Numbering<'a> {
                 self.globals.push(id.index(), id);
                 global.initializer.into_iter().for_each(|value| self.add_value(value));
             }
+            Value::Metadata(id) if self.module.metadata[id].local_value().is_none() => {
+                self.add_metadata(id)
+            }
             _ => {}
         }
     }
@@ -116,7 +125,7 @@ impl<'a> Numbering<'a> {
         if let Metadata::Value(value) = metadata {
             self.add_value(*value);
         }
-        for &field in metadata.fields().iter().flatten().filter(|&&field| field != id) {
+        for field in metadata.operands().filter(|&field| field != id) {
             self.add_metadata(field);
         }
         self.metadata.push(id.index(), id);
@@ -131,6 +140,11 @@ impl<'a> Numbering<'a> {
 
     pub fn ty(&self, ty: TypeId) -> u64 {
         self.types.place(ty.index())
+    }
+
+    /// Zero stands for `null`.
+    pub fn field(&self, field: Field) -> u64 {
+        field.map_or(0, |id| self.metadata.place(id.index()) + 1)
     }
 
     /// The number of a value that belongs to no function.

@@ -2,9 +2,11 @@
 
 pub const END_BLOCK: u32 = 0;
 pub const ENTER_BLOCK: u32 = 1;
+const DEFINE_ABBREVIATION: u32 = 2;
 pub const UNABBREVIATED_RECORD: u32 = 3;
+const FIRST_ABBREVIATION: u32 = 4;
 
-/// The width of the ids above, outside any block and inside every one.
+/// The width of the ids above, outside any block and inside one with no abbreviation.
 const ID_BITS: u32 = 2;
 
 #[derive(Default)]
@@ -15,6 +17,8 @@ pub struct Stream {
     pending_bits: u32,
     /// Where each open block's length goes.
     open_blocks: Vec<usize>,
+    /// The code of the records that the innermost block writes as plain bytes.
+    abbreviated: Option<u32>,
 }
 
 impl Stream {
@@ -42,17 +46,38 @@ impl Stream {
         self.fixed(0, (32 - self.pending_bits) % 32);
     }
 
+    fn id_bits(&self) -> u32 {
+        ID_BITS + u32::from(self.abbreviated.is_some())
+    }
+
+    /// Enters a block, with none inside it, whose text records of one code are long.
+    pub fn enter_block_of_texts(&mut self, id: u32, code: u32) {
+        const FIXED: u32 = 1;
+        const ARRAY: u32 = 3;
+        self.abbreviated = Some(code);
+        self.enter_block(id);
+        self.fixed(DEFINE_ABBREVIATION, self.id_bits());
+        // Three operands, each after a bit that says whether it is a literal.
+        self.variable(3, 5);
+        self.fixed(1, 1);
+        self.variable(code.into(), 8);
+        self.fixed(ARRAY << 1, 4);
+        self.fixed(FIXED << 1, 4);
+        self.variable(8, 5);
+    }
+
     pub fn enter_block(&mut self, id: u32) {
         self.fixed(ENTER_BLOCK, ID_BITS);
         self.variable(id.into(), 8);
-        self.variable(ID_BITS.into(), 4);
+        self.variable(self.id_bits().into(), 4);
         self.align();
         self.open_blocks.push(self.bytes.len());
         self.fixed(0, 32);
     }
 
     pub fn end_block(&mut self) {
-        self.fixed(END_BLOCK, ID_BITS);
+        self.fixed(END_BLOCK, self.id_bits());
+        self.abbreviated = None;
         self.align();
         let at = self.open_blocks.pop().expect("a block is open");
         let words = (self.bytes.len() - at) as u32 / 4 - 1;
@@ -65,7 +90,12 @@ impl Stream {
 
     /// A record whose last fields are the bytes of `text`.
     pub fn text_record(&mut self, code: u32, fields: &[u64], text: &str) {
-        self.fixed(UNABBREVIATED_RECORD, ID_BITS);
+        if self.abbreviated == Some(code) {
+            self.fixed(FIRST_ABBREVIATION, self.id_bits());
+            self.variable(text.len() as u64, 6);
+            return text.bytes().for_each(|byte| self.fixed(byte.into(), 8));
+        }
+        self.fixed(UNABBREVIATED_RECORD, self.id_bits());
         self.variable(code.into(), 6);
         self.variable((fields.len() + text.len()) as u64, 6);
         for field in fields.iter().copied().chain(text.bytes().map(u64::from)) {

@@ -1,5 +1,6 @@
 //! The `DXBC` container: a signed list of named parts.
 
+mod debug;
 mod digest;
 mod parts;
 pub mod pdb;
@@ -26,7 +27,7 @@ type Part<'a> = (&'a PartName, Bytes);
 const DIGEST: std::ops::Range<usize> = 4..20;
 
 /// Little-endian data under construction.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Bytes(Vec<u8>);
 
 impl Bytes {
@@ -60,35 +61,74 @@ impl Bytes {
     }
 }
 
-/// A module's container, given the bitcode of its counterpart for reflection.
-pub fn build(
+/// A container that lacks only its hash and what debuggers read.
+pub struct Draft<'a> {
+    shader: &'a Shader<'a>,
+    interface: Vec<Part<'static>>,
+    /// The bitcode of the module's counterpart for reflection, and its own.
+    reflection: Option<Vec<u8>>,
+    code: Vec<u8>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(
+        shader: &'a Shader,
+        module: &Module,
+        reflection: Option<Vec<u8>>,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
+        let interface = interface(shader, module, diagnostics);
+        Self { shader, interface, reflection, code: bitcode::write(module) }
+    }
+
+    pub fn finish(self) -> Vec<u8> {
+        let hash = hash_part(Md5::digest(&self.code).into(), false);
+        self.assemble(None, vec![hash])
+    }
+
+    fn assemble(self, debug: Option<Part<'static>>, identity: Vec<Part<'static>>) -> Vec<u8> {
+        let (reflection, mut parts) = (self.reflection_part(), self.interface);
+        parts.extend(debug.into_iter().chain(reflection).chain(identity));
+        parts.push((b"DXIL", program(self.shader, &self.code)));
+        assemble(&parts, !self.shader.options.container.skip_validation)
+    }
+
+    fn reflection_part(&self) -> Option<Part<'static>> {
+        self.reflection.as_ref().map(|bitcode| (b"STAT", program(self.shader, bitcode)))
+    }
+}
+
+/// The parts from which the runtime learns how to call the code.
+fn interface(
     shader: &Shader,
     module: &Module,
-    reflection: Option<&[u8]>,
     diagnostics: &mut Diagnostics,
-) -> Vec<u8> {
+) -> Vec<Part<'static>> {
     let options = &shader.options.container;
-    let bitcode = &bitcode::write(module);
-    let mut parts: Vec<Part> = vec![(b"SFI0", Bytes(shader.flags.features().to_le_bytes().into()))];
+    let mut parts: Vec<Part<'static>> =
+        vec![(b"SFI0", Bytes(shader.flags.features().to_le_bytes().into()))];
     if shader.is_library() {
         parts.push((b"RDAT", runtime_data::part(shader, module, diagnostics)));
     } else {
         let entry = &shader.entries[0];
-        parts.push((b"ISG1", signature::part(&entry.inputs, entry)));
-        parts.push((b"OSG1", signature::part(&entry.outputs, entry)));
+        parts.push((b"ISG1", signature::part(&entry.inputs, entry, shader.validator())));
+        parts.push((b"OSG1", signature::part(&entry.outputs, entry, shader.validator())));
         parts.extend(
-            (!entry.shared.0.is_empty()).then(|| (b"PSG1", signature::part(&entry.shared, entry))),
+            (!entry.shared.0.is_empty())
+                .then(|| (b"PSG1", signature::part(&entry.shared, entry, shader.validator()))),
         );
         parts.push((b"PSV0", pipeline_state::part(shader, entry)));
         let root_signature =
             entry.layout.root_signature.as_ref().filter(|_| !options.strip_root_signature);
         parts.extend(root_signature.map(|signature| (b"RTS0", root_signature::part(signature))));
     }
-    parts.extend(reflection.map(|bitcode| (b"STAT", program(shader, bitcode))));
-    let mut hash = Bytes::of_words([0]);
-    hash.bytes(&Md5::digest(bitcode));
-    parts.extend([(b"HASH", hash), (b"DXIL", program(shader, bitcode))]);
-    assemble(&parts, !options.skip_validation)
+    parts
+}
+
+fn hash_part(digest: [u8; 16], covers_sources: bool) -> Part<'static> {
+    let mut part = Bytes::of_words([covers_sources.into()]);
+    part.bytes(&digest);
+    (b"HASH", part)
 }
 
 /// A container of a root signature alone.

@@ -7,7 +7,6 @@ use hlslc_frontend::program::{RegisterClass, ResourceKind};
 use super::Bytes;
 use crate::shader::{Element, Entry, Resource, Shader};
 
-const RESOURCE_SIZE: u32 = 24;
 const ELEMENT_SIZE: u32 = 16;
 
 pub fn part(shader: &Shader, entry: &Entry) -> Bytes {
@@ -22,8 +21,9 @@ pub fn part(shader: &Shader, entry: &Entry) -> Bytes {
 
     let resources: Vec<_> = shader.bindings().collect();
     part.words([resources.len() as u32]);
-    part.words((!resources.is_empty()).then_some(RESOURCE_SIZE));
-    part.words(resources.into_iter().flat_map(binding));
+    let resource_words = if shader.validator() >= 6 { 6 } else { 4 };
+    part.words((!resources.is_empty()).then_some(4 * resource_words as u32));
+    part.words(resources.into_iter().flat_map(|it| binding(it).into_iter().take(resource_words)));
 
     tables.strings.pad_to_word();
     part.words([tables.strings.len()]);
@@ -91,8 +91,10 @@ fn runtime_info(shader: &Shader, entry: &Entry, strings: &mut Bytes) -> Bytes {
     info.bytes(&[inputs, outputs, shared].map(|signature| signature.0.len() as u8));
     info.bytes(&[inputs.register_count(0) as u8]);
     info.bytes(&[0, 1, 2, 3].map(|stream| outputs.register_count(stream) as u8));
-    info.words(entry.thread_group.unwrap_or_default());
-    info.words([strings.string(&shader.options.entry_point)]);
+    if shader.validator() >= 6 {
+        info.words(entry.thread_group.unwrap_or_default());
+    }
+    info.words((shader.validator() >= 8).then(|| strings.string(&shader.options.entry_point)));
     info.words((shader.validator() >= 10).then_some(entry.group_shared_bytes));
     info
 }

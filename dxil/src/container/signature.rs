@@ -10,12 +10,17 @@ use crate::shader::{Element, Entry, Signature};
 const HEADER_SIZE: u32 = 8;
 const RECORD_SIZE: u32 = 32;
 
-pub fn part(Signature(elements): &Signature, entry: &Entry) -> Bytes {
+pub fn part(Signature(elements): &Signature, entry: &Entry, validator: u32) -> Bytes {
+    // Before 1.7, only system values share their names, and nothing pads the part.
+    let is_compact = validator >= 7;
     let count: u32 = elements.iter().map(|element| element.rows).sum();
     let mut names = Bytes::default();
     let mut offsets = FxHashMap::default();
     let mut records = Vec::new();
     for element in elements {
+        if !is_compact && element.system_value.is_none() {
+            offsets.remove(element.name());
+        }
         let name = *offsets.entry(element.name()).or_insert_with(|| names.string(element.name()));
         for (row, &index) in (0..).zip(&element.indices) {
             let register = element.register.map_or(u32::MAX, |first| first.row + row);
@@ -42,7 +47,9 @@ pub fn part(Signature(elements): &Signature, entry: &Entry) -> Bytes {
         part.words([minimum_precision(element.scalar)]);
     }
     part.bytes(&names.0);
-    part.pad_to_word();
+    if is_compact {
+        part.pad_to_word();
+    }
     part
 }
 

@@ -1,5 +1,6 @@
 //! Makes handles in the way that the profile wants, now that resources have registers.
 
+use hlslc_codegen::view::SiteId;
 use hlslc_frontend::Arena;
 use hlslc_frontend::program::RegisterClass;
 use rustc_hash::FxHashMap;
@@ -20,8 +21,15 @@ pub fn create(
 ) -> Vec<InstructionId> {
     let resources: FxHashMap<_, _> = shader.resources.iter().map(|r| (r.id, r)).collect();
     let arena = &mut body.instructions;
-    let mut maker =
-        Maker { module, arena, shader, host_types, made: Vec::new(), non_uniform: Vec::new() };
+    let mut maker = Maker {
+        module,
+        arena,
+        shader,
+        host_types,
+        site: None,
+        made: Vec::new(),
+        non_uniform: Vec::new(),
+    };
     // A handle with a constant index is made once, at the start, as drivers expect.
     let mut hoisted = FxHashMap::default();
     let mut preamble = Vec::new();
@@ -40,6 +48,7 @@ pub fn create(
             };
             let resource = resources[&resource];
             let index = index.filter(|_| !resource.dimensions.is_empty());
+            maker.site = maker.arena[id].site;
             let mut make = || maker.handle(resource, index, non_uniform);
             let (handle, home) = match index {
                 None | Some(Value::Constant(_)) => {
@@ -61,6 +70,7 @@ struct Maker<'a> {
     arena: &'a mut Arena<Instruction>,
     shader: &'a Shader<'a>,
     host_types: &'a HostTypes,
+    site: Option<SiteId>,
     /// The instructions that are yet to be put in a block.
     made: Vec<InstructionId>,
     non_uniform: Vec<InstructionId>,
@@ -68,7 +78,9 @@ struct Maker<'a> {
 
 impl Maker<'_> {
     fn make(&mut self, opcode: Opcode, ty: TypeId, operands: &[Value]) -> Value {
-        let id = self.arena.push(Instruction::new(opcode, ty, operands));
+        let id = self
+            .arena
+            .push(Instruction { site: self.site, ..Instruction::new(opcode, ty, operands) });
         self.made.push(id);
         Value::Instruction(id)
     }

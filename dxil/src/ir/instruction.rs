@@ -1,5 +1,8 @@
 //! Instructions, all of one shape: an opcode, a type and a list of operands.
 
+use std::hash::{Hash, Hasher};
+
+use hlslc_codegen::view::{PieceId, SiteId};
 use hlslc_frontend::layout::ResourceId;
 use smallvec::SmallVec;
 
@@ -7,7 +10,7 @@ use super::{DxOp, Effect, TypeId, Value};
 
 pub type Operands = SmallVec<[Value; 4]>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug)]
 pub struct Instruction {
     pub opcode: Opcode,
     pub ty: TypeId,
@@ -16,11 +19,33 @@ pub struct Instruction {
     pub precise: bool,
     /// A read of memory that nothing writes while the shader runs.
     pub invariant: bool,
+    /// Where it comes from, which does not make it a different instruction.
+    pub site: Option<SiteId>,
+}
+
+impl PartialEq for Instruction {
+    fn eq(&self, other: &Self) -> bool {
+        self.meaning() == other.meaning()
+    }
+}
+
+impl Hash for Instruction {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.meaning().hash(state);
+    }
 }
 
 impl Instruction {
     pub fn new(opcode: Opcode, ty: TypeId, operands: &[Value]) -> Self {
-        Self { opcode, ty, operands: operands.into(), precise: false, invariant: false }
+        Self { opcode, ty, operands: operands.into(), precise: false, invariant: false, site: None }
+    }
+
+    fn meaning(&self) -> (Opcode, TypeId, &[Value], bool, bool) {
+        (self.opcode, self.ty, &self.operands, self.precise, self.invariant)
+    }
+
+    pub fn is_description(&self) -> bool {
+        matches!(self.opcode, Opcode::Describe { .. })
     }
 
     pub fn dx_op(&self) -> Option<DxOp> {
@@ -46,7 +71,7 @@ impl Instruction {
         match self.opcode {
             _ if self.invariant => true,
             Opcode::Dx { op, .. } => op.effect() == Effect::Pure,
-            Opcode::Alloca | Opcode::Load => false,
+            Opcode::Alloca | Opcode::Load | Opcode::Describe { .. } => false,
             _ => !self.has_effect(),
         }
     }
@@ -88,6 +113,12 @@ pub enum Opcode {
     Handle {
         resource: ResourceId,
         non_uniform: bool,
+    },
+    /// For a debugger: what a piece of a variable or one component of it holds, or the array that
+    /// starts there. With no operand, it is lost.
+    Describe {
+        piece: PieceId,
+        component: Option<u16>,
     },
     /// The callee, then the arguments.
     Call,

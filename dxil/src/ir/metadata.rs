@@ -5,7 +5,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::Value;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct MetadataId(u32);
 
 impl MetadataId {
@@ -24,13 +24,56 @@ pub enum Metadata {
     Node(Box<[Field]>),
     /// A distinct node whose first operand is itself, as loops and branch hints have.
     Distinct(Box<[Field]>),
+    /// A node of debug information, as its record in bitcode. A distinct one has an identity.
+    Debug {
+        code: u32,
+        identity: Option<u32>,
+        fields: Box<[DebugField]>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DebugField {
+    Number(u64),
+    Node(Field),
+    /// A node that cannot be `null`, and is numbered so.
+    Required(MetadataId),
+}
+
+/// Where an instruction comes from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Location {
+    pub line: u32,
+    pub column: u16,
+    pub scope: MetadataId,
+    /// The call that it is inlined through.
+    pub caller: Field,
 }
 
 impl Metadata {
     pub fn fields(&self) -> &[Field] {
         match self {
             Metadata::Node(fields) | Metadata::Distinct(fields) => fields,
-            Metadata::String(_) | Metadata::Value(_) => &[],
+            Metadata::String(_) | Metadata::Value(_) | Metadata::Debug { .. } => &[],
+        }
+    }
+
+    /// The metadata that it refers to.
+    pub fn operands(&self) -> impl Iterator<Item = MetadataId> {
+        let debug = if let Metadata::Debug { fields, .. } = self { &fields[..] } else { &[] };
+        let debug = debug.iter().map(|field| match *field {
+            DebugField::Number(_) => None,
+            DebugField::Node(node) => node,
+            DebugField::Required(node) => Some(node),
+        });
+        self.fields().iter().copied().chain(debug).flatten()
+    }
+
+    /// The value of a function's that it wraps.
+    pub fn local_value(&self) -> Option<Value> {
+        match *self {
+            Metadata::Value(value @ (Value::Instruction(_) | Value::Argument(_))) => Some(value),
+            _ => None,
         }
     }
 }

@@ -13,7 +13,7 @@ use hlslc_frontend::{Arena, Id};
 pub use instruction::{
     AtomicOp, BinaryOp, CastOp, Domain, Instruction, Opcode, Operands, Predicate,
 };
-pub use metadata::{Field, Metadata, MetadataId, MetadataTable};
+pub use metadata::{DebugField, Field, Location, Metadata, MetadataId, MetadataTable};
 pub use operations::{DxOp, Effect};
 pub use stages::Stages;
 pub use types::{AddressSpace, Type, TypeId, Types};
@@ -33,6 +33,8 @@ pub enum Value {
     Global(GlobalId),
     Function(FunctionId),
     Constant(ConstantId),
+    /// An argument of `llvm.dbg.value` or `llvm.dbg.declare`.
+    Metadata(MetadataId),
 }
 
 #[derive(Default)]
@@ -44,6 +46,8 @@ pub struct Module {
     pub globals: Arena<Global>,
     pub functions: Arena<Function>,
     pub metadata: MetadataTable,
+    /// For each site. While it is empty, instructions are written without a location.
+    pub locations: Vec<Option<Location>>,
 }
 
 impl Module {
@@ -70,8 +74,12 @@ impl Module {
             Value::Constant(id) => self.constants[id].ty,
             Value::Global(id) => self.globals[id].pointer,
             Value::Function(id) => self.functions[id].pointer,
-            Value::Instruction(_) | Value::Argument(_) | Value::Block(_) => TypeId::VOID,
+            _ => TypeId::VOID,
         }
+    }
+
+    pub fn location(&self, instruction: &Instruction) -> Option<Location> {
+        *self.locations.get(instruction.site?.index())?
     }
 
     /// The bytes that an object takes under the module's data layout.
@@ -223,12 +231,20 @@ pub struct Body {
     pub order: Vec<BlockId>,
     /// Metadata on instructions, with the name of its kind, in the order of the instructions.
     pub attachments: Vec<(InstructionId, &'static str, MetadataId)>,
+    /// The descriptions that have been set aside, each after the instruction that it precedes.
+    pub descriptions: Vec<(InstructionId, InstructionId)>,
 }
 
 impl Body {
     pub fn in_order(&self) -> impl Iterator<Item = (InstructionId, &Instruction)> {
         let ids = self.order.iter().flat_map(|&block| &self.blocks[block].instructions);
         ids.map(|&id| (id, &self.instructions[id]))
+    }
+
+    /// A block's instructions other than its descriptions, which no decision may depend on.
+    pub fn code(&self, block: BlockId) -> impl DoubleEndedIterator<Item = InstructionId> {
+        let all = self.blocks[block].instructions.iter().copied();
+        all.filter(|&id| !self.instructions[id].is_description())
     }
 
     pub fn terminator(&self, block: BlockId) -> Option<&Instruction> {

@@ -79,6 +79,7 @@ pub enum AddressSpace {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     Void,
+    Metadata,
     Int(u32),
     Half,
     Float,

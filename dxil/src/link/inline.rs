@@ -172,6 +172,7 @@ impl<'libraries> Copier<'_, 'libraries> {
             other => other,
         };
         let copy = Instruction {
+            site: None,
             opcode,
             ty: self.linker.import_type(frame.library, original.ty),
             operands: self.values(frame, operands)?,

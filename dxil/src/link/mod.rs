@@ -49,7 +49,7 @@ pub fn link(
         diagnostics.warning("link-subobjects", Span::NONE, message);
     }
     let Declarations { program, layout, names, .. } = &mut linker.declarations;
-    let context = Context { program, names, options: &linker.options };
+    let context = Context { program, names, options: &linker.options, debug: None };
     crate::complete(code, context, layout, disassemble, diagnostics)
 }
 

@@ -54,7 +54,10 @@ pub fn lower(
         let span = program.functions[declaration].span;
         let source = Source { input, layout, linkage, prototype, entry, span };
         let (body, origins) = lower_function(module, source, function, &mut shared, diagnostics);
-        let body = crate::optimize::optimize(module, body);
+        let mut body = crate::optimize::optimize(module, body);
+        if !input.optimized.debug.pieces.is_empty() {
+            crate::debug::set_aside(&mut body);
+        }
         if !diagnostics.has_errors() {
             source.check_available(&body, &origins, diagnostics);
         }
@@ -192,6 +195,7 @@ impl Lowerer<'_> {
         for &value in &function.blocks[id].instructions {
             let instruction = &function[value];
             self.b.precise = instruction.precise;
+            self.b.site = instruction.site;
             self.span =
                 Some(instruction.span).filter(|&s| s != Span::NONE).unwrap_or(self.source.span);
             let first_new = self.b.body.instructions.len();
@@ -221,6 +225,7 @@ impl Lowerer<'_> {
                 self.origins.entry(op).or_insert(self.span);
             }
         }
+        self.b.site = function.blocks[id].site;
         self.terminator(id);
     }
 
@@ -259,13 +264,33 @@ impl Lowerer<'_> {
                 Components::new()
             }
             Kind::Address(..) => unreachable!("only Vulkan has inline SPIR-V"),
-            Kind::Describe(..) => Components::new(),
+            Kind::Describe(piece, value) => {
+                self.describe(*piece, *value);
+                Components::new()
+            }
             Kind::Status(place) => [self.buffer_status(place)][..].into(),
             Kind::Atomic { op, place, value, comparand } => {
                 [self.atomic(*op, place, *value, *comparand)][..].into()
             }
             Kind::Texture(call) => self.texture_call(call, ty),
             Kind::Resource(op, handle, operands) => self.resource_op(*op, *handle, operands, ty),
+        }
+    }
+
+    fn describe(&mut self, piece: view::PieceId, value: Option<view::Value>) {
+        if self.has_ended() {
+            return;
+        }
+        let describe = |component, operands: &[Value]| {
+            Instruction::new(Opcode::Describe { piece, component }, TypeId::VOID, operands)
+        };
+        let Some(value) = value else {
+            self.b.append(describe(None, &[]));
+            return;
+        };
+        for (component, scalar) in (0..).zip(self.maybe_undefined(value)) {
+            let is_defined = !self.b.module.constants.is_undef(scalar);
+            self.b.append(describe(Some(component), is_defined.then_some(scalar).as_slice()));
         }
     }
 

@@ -56,6 +56,20 @@ impl Lowerer<'_> {
             Value::Global(self.b.module.globals.push(global))
         });
         let storage = Storage { arrays: arrays.collect(), stride: stride as u32, scalar_pointer };
+        let current = self.b.site;
+        for &(piece, site) in
+            variable.holds.iter().filter(|_| matches!(variable.storage, view::Storage::Local))
+        {
+            self.b.site = Some(site);
+            for (component, &array) in (0..).zip(&storage.arrays) {
+                self.b.prepend(
+                    Opcode::Describe { piece, component: Some(component) },
+                    TypeId::VOID,
+                    &[array],
+                );
+            }
+        }
+        self.b.site = current;
         self.shared.variables.insert(id, storage.clone());
         storage
     }

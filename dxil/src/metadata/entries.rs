@@ -70,7 +70,12 @@ fn properties(module: &mut Module, shader: &Shader, entry: &Entry) -> Field {
         property::GROUP_SHARED_LIMIT,
         entry.group_shared_limit.and_then(|bytes| module.u32_field(bytes)),
     ));
-    if let Some(signature) = entry.layout.root_signature.as_ref().filter(|_| shader.is_library()) {
+    if let Some(signature) = entry
+        .layout
+        .root_signature
+        .as_ref()
+        .filter(|_| shader.is_library() && shader.validator() >= 7)
+    {
         let bytes = container::serialize_root_signature(signature);
         let bytes = module.array_field(TypeId::I8, bytes.into_iter().map(u64::from).collect());
         items.push((property::ROOT_SIGNATURE, module.node(&[bytes])));

@@ -21,6 +21,8 @@ pub enum Audience {
     Driver,
     /// It also gets the names of resources, and the members of buffers.
     Reflection,
+    /// It gets both.
+    Debugger,
 }
 
 /// Replaces the module's named metadata.
@@ -34,25 +36,29 @@ pub fn describe(
     let model = u32::from(shader.options.shader_model.0);
     module.metadata.named.clear();
 
-    let compiler = module.string_field(concat!("hlslc ", env!("CARGO_PKG_VERSION")));
+    let compiler = module.string_field(crate::PRODUCER);
     let compiler = module.node(&[compiler]);
     module.name_metadata("llvm.ident", &[compiler]);
     let version = module.u32_node(&[1, model]);
     module.name_metadata("dx.version", &[version]);
     let validator = module.u32_node(&match audience {
-        Audience::Driver => [1, shader.validator()],
+        _ if shader.options.container.has_no_validator => [0, 0],
+        Audience::Driver | Audience::Debugger => [1, shader.validator()],
         Audience::Reflection => [0, 0],
     });
     module.name_metadata("dx.valver", &[validator]);
-    let profile =
-        [module.string_field(shader.profile()), module.u32_field(6), module.u32_field(model)];
+    let profile = [
+        module.string_field(shader.options.stage.profile()),
+        module.u32_field(6),
+        module.u32_field(model),
+    ];
     let profile = module.node(&profile);
     module.name_metadata("dx.shaderModel", &[profile]);
 
-    let has_names = audience == Audience::Reflection || shader.is_library();
+    let has_names = audience != Audience::Driver || shader.is_library();
     let resources = resources::describe(module, shader, types, has_names);
     module.name_metadata("dx.resources", &[resources]);
-    if audience == Audience::Reflection {
+    if audience != Audience::Driver {
         let annotations = types.annotations(module);
         module.name_metadata("dx.typeAnnotations", &[annotations]);
     }

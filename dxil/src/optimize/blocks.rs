@@ -16,8 +16,12 @@ pub fn tidy(body: &mut Body) {
 fn skip_empty_arms(body: &mut Body) -> bool {
     let mut changed = false;
     for &block in body.order.iter().rev() {
-        let destination = |target: BlockId| match body.blocks[target].instructions[..] {
-            [only] if let [Value::Block(next)] = body.instructions[only].operands[..] => next,
+        let destination = |target: BlockId| match body
+            .code(target)
+            .next()
+            .map(|first| &body.instructions[first].operands[..])
+        {
+            Some(&[Value::Block(next)]) => next,
             _ => target,
         };
         let mut targets = body.successors(block);

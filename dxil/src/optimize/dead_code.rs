@@ -1,8 +1,9 @@
 //! Removes instructions that nothing needs.
 
+use hlslc_frontend::Arena;
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Body, InstructionId, Opcode, Value};
+use crate::ir::{Body, Instruction, InstructionId, Opcode, Value};
 
 pub fn remove(body: &mut Body) {
     let mut pending = Vec::new();
@@ -30,8 +31,27 @@ pub fn remove(body: &mut Body) {
             }
         }
     }
-    for block in body.blocks.values_mut() {
-        block.instructions.retain(|id| live[id.index()]);
+    let Body { instructions, blocks, .. } = body;
+    for block in blocks.values_mut() {
+        block
+            .instructions
+            .retain(|&id| live[id.index()] || keep_description(instructions, id, &live));
+    }
+}
+
+/// A description outlives its value, to say that it is lost, but not its array.
+fn keep_description(
+    instructions: &mut Arena<Instruction>,
+    id: InstructionId,
+    live: &[bool],
+) -> bool {
+    match instructions[id].operands[..] {
+        _ if !instructions[id].is_description() => false,
+        [Value::Instruction(value)] if !live[value.index()] => {
+            instructions[id].operands.clear();
+            instructions[value].opcode != Opcode::Alloca
+        }
+        _ => true,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{BlockId, Body, Instruction, Opcode, Stages, Value};
+use crate::ir::{BlockId, Body, Instruction, InstructionId, Opcode, Stages, Value};
 
 /// Moves out of each loop's header what is the same in every iteration, such as the load of a
 /// bound, so that rotating the loop need not copy it.
@@ -44,8 +44,7 @@ pub fn hoist_from_arms(body: &mut Body) {
         }
         let [first, second] = [first, second].map(BlockId::new);
         let mut twins = FxHashMap::default();
-        let pairs = body.blocks[first].instructions.iter().zip(&body.blocks[second].instructions);
-        for (&kept, &twin) in pairs {
+        for (kept, twin) in body.code(first).zip(body.code(second)) {
             let mut renamed = body.instructions[twin].clone();
             renamed.operands.iter_mut().for_each(|it| *it = *twins.get(it).unwrap_or(it));
             if !may_move(&renamed) || renamed != body.instructions[kept] {
@@ -53,7 +52,9 @@ pub fn hoist_from_arms(body: &mut Body) {
             }
             twins.insert(Value::Instruction(twin), Value::Instruction(kept));
         }
-        let hoisted: Vec<_> = body.blocks[first].instructions.drain(..twins.len()).collect();
+        let is_code = |id: &mut InstructionId| !body.instructions[*id].is_description();
+        let hoisted: Vec<_> =
+            body.blocks[first].instructions.extract_if(.., is_code).take(twins.len()).collect();
         let instructions = &mut body.blocks[block].instructions;
         let end = instructions.len() - 1;
         instructions.splice(end..end, hoisted);

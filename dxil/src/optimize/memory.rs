@@ -22,7 +22,10 @@ pub fn make_tables(module: &mut Module, body: &mut Body) {
             arrays.insert(id, Some(vec![None; length as usize]));
             candidates.push(id);
         }
-        if matches!(instruction.opcode, Opcode::Load | Opcode::ElementPointer) || arrays.is_empty()
+        if matches!(
+            instruction.opcode,
+            Opcode::Load | Opcode::ElementPointer | Opcode::Describe { .. }
+        ) || arrays.is_empty()
         {
             continue;
         }

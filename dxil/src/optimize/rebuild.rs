@@ -16,6 +16,7 @@ pub fn rebuild(module: &mut Module, old: &Body) -> Body {
         builder.body.blocks[block].hint = old.blocks[block].hint;
         for &id in &old.blocks[block].instructions {
             let mut instruction = old.instructions[id].clone();
+            builder.site = instruction.site;
             if instruction.opcode == Opcode::Phi {
                 keep_live_edges(&mut instruction, graph.predecessors(block.index()));
                 if let Some(unchanging) = unchanging_value(id, &instruction) {

@@ -87,7 +87,7 @@ impl<'a> Rotation<'a> {
                 .all(|edges| edges.len() == 1);
 
         let [preheader, header, latch] = [preheader, header, latch].map(BlockId::new);
-        let test = body.blocks[header].instructions.iter().map(|&id| &body.instructions[id]);
+        let test = body.code(header).map(|id| &body.instructions[id]);
         let test: Vec<_> = test.filter(|instruction| instruction.opcode != Opcode::Phi).collect();
         // Lanes must meet at one barrier or wave operation.
         let may_copy = |instruction: &&Instruction| {
@@ -110,7 +110,10 @@ impl<'a> Rotation<'a> {
 
     fn apply(mut self, body: &mut Body, users: &Users) {
         self.copy_header(body);
-        for &(block, id) in users {
+        // Descriptions must not decide the order of the new phis.
+        let (described, code): (Vec<_>, Vec<_>) =
+            users.iter().partition(|&&(_, id)| body.instructions[id].is_description());
+        for &(block, id) in code.into_iter().chain(described) {
             if body.instructions[id].opcode == Opcode::Phi {
                 self.update_phi(body, block, id);
             } else {
@@ -124,6 +127,7 @@ impl<'a> Rotation<'a> {
                 }
             }
         }
+        self.describe_joins(body);
         body.blocks[self.header].hint = body.blocks[self.latch].hint.take();
     }
 
@@ -143,6 +147,28 @@ impl<'a> Rotation<'a> {
                 Value::Instruction(copy)
             };
             self.copies.insert(Value::Instruction(id), first);
+        }
+    }
+
+    /// What the header says of a value also holds of the phis that now stand for it.
+    fn describe_joins(&self, body: &mut Body) {
+        for id in body.blocks[self.header].instructions.clone() {
+            let described = body.instructions[id].clone();
+            let Some(&value) = described.operands.first().filter(|_| described.is_description())
+            else {
+                continue;
+            };
+            for &block in self.graph.successors(self.header.index()) {
+                let Some(&phi) = self.joins.get(&(block, value)) else { continue };
+                let copy = body
+                    .instructions
+                    .push(Instruction { operands: [phi][..].into(), ..described.clone() });
+                let list = &mut body.blocks[BlockId::new(block)].instructions;
+                list.insert(
+                    list.partition_point(|&id| body.instructions[id].opcode == Opcode::Phi),
+                    copy,
+                );
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 use hlslc_codegen::view::Role;
 use hlslc_frontend::layout::SystemValue;
 use hlslc_frontend::options::Stage;
-use hlslc_frontend::program::{RegisterClass, ResourceKind};
+use hlslc_frontend::program::{RegisterClass, ResourceKind, Subobject, SubobjectKind};
 
 use super::usage::accessed_resource;
 use super::{Entry, Function, Resource, Shader, Signature};
@@ -105,8 +105,15 @@ pub(super) fn of_module(shader: &Shader) -> Flags {
         shader.functions.iter().map(|function| function.needs.flags).collect();
     let uavs = shader.declared(RegisterClass::UnorderedAccess);
     let uav_count: u64 = uavs.map(|uav| u64::from(uav.count().unwrap_or(u32::MAX))).sum();
-    let precedes_rasterizer =
-        Stages::PRIMITIVE.with(&[Stage::Vertex]).contains(shader.options.stage);
+    let uav_count = if shader.validator() >= 6 {
+        uav_count
+    } else {
+        shader.declared(RegisterClass::UnorderedAccess).count() as u64
+    };
+    let precedes_rasterizer = match shader.validator() {
+        ..8 => !matches!(shader.options.stage, Stage::Compute | Stage::Pixel),
+        _ => Stages::PRIMITIVE.with(&[Stage::Vertex]).contains(shader.options.stage),
+    };
     let tests_early = !shader.is_library() && shader.entries[0].early_depth_stencil;
     of_functions.difference(Flags::USES_DERIVATIVES | Flags::REQUIRES_GROUP)
         | Flags::EARLY_DEPTH_STENCIL.when(tests_early)
@@ -148,7 +155,30 @@ pub(super) fn of_function(
     if let Role::EntryPoint(index) = function.role {
         flags |= of_entry(&shader.entries[index], flags.contains(Flags::USES_DERIVATIVES));
     }
-    flags
+    if shader.validator() < 8 { for_old_validator(shader, flags) } else { flags }
+}
+
+/// Before 1.8, some flags do not exist, and others follow from the module and not the function.
+fn for_old_validator(shader: &Shader, flags: Flags) -> Flags {
+    let unknown = Flags::USES_DERIVATIVES
+        | Flags::REQUIRES_GROUP
+        | Flags::WRITABLE_MULTISAMPLED
+        | Flags::DERIVATIVES_IN_MESH.when(shader.is_library())
+        | Flags::BARYCENTRICS.when(shader.validator() < 6);
+    let of_uavs: Flags = shader
+        .declared(RegisterClass::UnorderedAccess)
+        .map(|it| of_resource(shader, it, false))
+        .collect();
+    let configures_tier_1_1 = |it: &Subobject| {
+        matches!(
+            it.kind,
+            SubobjectKind::PipelineConfig { flags: Some(_), .. }
+                | SubobjectKind::StateObjectConfig { flags: 4.. }
+        )
+    };
+    let has_tier_1_1 =
+        shader.is_library() && shader.program.subobjects.iter().any(configures_tier_1_1);
+    flags.difference(unknown) | of_uavs | Flags::RAYTRACING_TIER_1_1.when(has_tier_1_1)
 }
 
 fn of_entry(entry: &Entry, uses_derivatives: bool) -> Flags {
@@ -257,7 +287,7 @@ fn of_operation(
             let is_zero = module.constants.bits(clamp).is_some_and(|bits| (bits as u32) << 1 == 0);
             let clamps = !is_zero && !module.constants.is_undef(clamp);
             varying_offsets(6)
-                | Flags::TILED_RESOURCES.when(clamps)
+                | Flags::TILED_RESOURCES.when(clamps && shader.validator() >= 8)
                 | Flags::USES_DERIVATIVES.when(!matches!(op, SampleGrad | SampleCmpGrad))
         }
         SampleLevel | SampleCmpLevelZero => varying_offsets(6),

@@ -52,7 +52,7 @@ pub struct Shader<'a> {
 impl<'a> Shader<'a> {
     /// `bodies` are those of `functions`, whose needs are worked out here.
     pub fn new(
-        Context { program, names, options }: Context<'a>,
+        Context { program, names, options, .. }: Context<'a>,
         layout: &'a Layout,
         module: &Module,
         functions: Vec<Function<'a>>,
@@ -86,21 +86,6 @@ impl<'a> Shader<'a> {
         const LATEST_RELEASE: u32 = 9;
         let least = LATEST_RELEASE.max(self.options.shader_model.0.into());
         self.options.container.validator_minor.unwrap_or(least)
-    }
-
-    /// The profile's first letters, as in `ps_6_0`.
-    pub fn profile(&self) -> &'static str {
-        match self.options.stage {
-            Stage::Pixel => "ps",
-            Stage::Vertex => "vs",
-            Stage::Geometry => "gs",
-            Stage::Hull => "hs",
-            Stage::Domain => "ds",
-            Stage::Compute => "cs",
-            Stage::Mesh => "ms",
-            Stage::Amplification => "as",
-            _ => "lib",
-        }
     }
 
     /// The declared resources of this class, in the order of their range ids.

@@ -26,7 +26,13 @@ impl Needs {
             // The linker can express these in older operations.
             let is_translated =
                 matches!(op, RawBufferLoad | RawBufferStore | QuadVote | BarrierByMemoryType);
-            needs.require(op.stages(), if is_translated { 0 } else { op.model() });
+            let takes_quads = op.stages() == Stages::QUADS && shader.validator() < 8;
+            let stages = if takes_quads {
+                Stages::of(&[Stage::Library, Stage::Pixel, Stage::Node])
+            } else {
+                op.stages()
+            };
+            needs.require(stages, if is_translated { 0 } else { op.model() });
         }
         if body.in_order().any(|(_, instruction)| flags::is_group_barrier(module, instruction)) {
             needs.require(Stages::GROUP.with(&[Stage::Library]), 0);
@@ -49,9 +55,25 @@ impl Needs {
                 (stage, _) if Stages::DISPATCH.contains(stage) => 3,
                 _ => 0,
             };
-            needs.require(Stages::of(&[entry.stage]), model);
+            needs.require(
+                Stages::of(&[entry.stage]),
+                if shader.validator() >= 8 { model } else { 0 },
+            );
         }
-        needs.require(Stages::ANY, needs.flags.model());
+        // Before 1.8, only the first features had any say in the model.
+        let first = Flags::LOW_PRECISION
+            | Flags::NATIVE_LOW_PRECISION
+            | Flags::VIEW_ID
+            | Flags::BARYCENTRICS;
+        let counted = if shader.validator() >= 8 { needs.flags } else { needs.flags & first };
+        needs.require(Stages::ANY, counted.model());
+        // 1.6 does not know that a linker can take the annotations off handles.
+        if shader.validator() == 6
+            && shader.options.shader_model.0 == 6
+            && !function.usage.resources.is_empty()
+        {
+            needs.require(Stages::ANY, 6);
+        }
         needs
     }
 

@@ -14,7 +14,7 @@ pub use include::{FileSystem, normalize};
 pub use print::print;
 
 pub use crate::lexer::Lexed;
-use crate::source::SourceMap;
+use crate::source::{SourceMap, describe_lookalike};
 use crate::token::{Token, TokenFlags, TokenKind};
 use crate::warnings::Pragma;
 use crate::{Diagnostics, Interner, Options, Span, Symbol};
@@ -146,6 +146,7 @@ impl Preprocessor<'_> {
     fn report_stray(&mut self, token: Token) {
         let message = match &self.names[token.text] {
             quote @ ("\"" | "'") => format!("missing terminating {quote} character"),
+            other if let Some(lookalike) = other.chars().find_map(describe_lookalike) => lookalike,
             other => format!("unexpected character '{}'", other.escape_debug()),
         };
         self.diagnostics.error(token.span, message);

@@ -176,6 +176,9 @@ impl Writer<'_, '_> {
         }
         let variable =
             Variable { id: self.declare(&declared.name, class, ty, initial), class, element };
+        if class == StorageClass::Function {
+            self.describe_memory(declared, variable.id);
+        }
         self.variables.insert(id, variable);
         variable
     }

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod built_ins;
 mod conversions;
+mod debug;
 mod entry;
 mod handles;
 mod inline;
@@ -99,6 +100,7 @@ struct Writer<'w, 'a> {
     dispatch: Option<stages::Dispatch>,
     /// Whether the whole function is the critical section of rasterizer-ordered views.
     interlocked: bool,
+    position: debug::Position,
 }
 
 impl<'w, 'a> Writer<'w, 'a> {
@@ -131,6 +133,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             argument_classes: FxHashMap::default(),
             dispatch: None,
             interlocked: false,
+            position: debug::Position::default(),
         };
         writer.classify_arguments();
         writer
@@ -139,25 +142,29 @@ impl<'w, 'a> Writer<'w, 'a> {
     fn body(&mut self, structured: &Structured) -> Word {
         for (id, block) in self.function.blocks.iter() {
             self.repeatable.clear();
+            self.position = debug::Position::default();
             if id.index() > 0 {
                 self.effect(Op::Label, &[self.labels[id.index()]]);
             }
             block.instructions.iter().for_each(|&value| self.instruction(value));
             if !std::mem::take(&mut self.has_ended_block) {
+                self.move_to(block.site);
                 self.terminator(id, structured.constructs[id.index()]);
             }
         }
         for (position, edge) in &self.phi_slots {
             self.code.words[*position] = self.phi_operands[edge];
         }
-        self.finish_function(self.labels[0])
+        let id = self.m.out.id();
+        self.describe_definition(id);
+        self.finish_function(id, self.labels[0])
     }
 
     /// Moves the code so far into a function of the module.
-    fn finish_function(&mut self, first_label: Word) -> Word {
+    fn finish_function(&mut self, id: Word, first_label: Word) -> Word {
         self.repeatable.clear();
         let void = self.m.out.ty(Op::TypeVoid, &[]);
-        let (signature, id) = (self.m.out.ty(Op::TypeFunction, &[void]), self.m.out.id());
+        let signature = self.m.out.ty(Op::TypeFunction, &[void]);
         let functions = &mut self.m.out.functions;
         functions.push(Op::Function, &[void, id, FunctionControl::NONE.bits(), signature]);
         functions.push(Op::Label, &[first_label]);
@@ -173,6 +180,12 @@ impl<'w, 'a> Writer<'w, 'a> {
             self.m.span = instruction.span;
         }
         self.precise = instruction.precise;
+        match instruction.kind {
+            Kind::Phi(_) => {}
+            _ if self.has_ended_block => {}
+            Kind::Describe(piece, value) => return self.describe(piece, value, instruction.site),
+            _ => self.move_to(instruction.site),
+        }
         let earlier_ids = self.m.out.last_id();
         let ty = self.type_of(value);
         let result = match &instruction.kind {

@@ -157,7 +157,8 @@ impl Writer<'_, '_> {
         self.effect(Op::Branch, &[end]);
         self.effect(Op::Label, &[end]);
         self.effect(Op::Return, &[]);
-        self.finish_function(start)
+        let id = self.m.out.id();
+        self.finish_function(id, start)
     }
 
     pub(super) fn mesh_modes(&mut self) {

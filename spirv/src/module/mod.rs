@@ -1,6 +1,8 @@
 //! What the functions of a module share.
 
 mod buffers;
+mod debug;
+mod debug_types;
 mod features;
 mod images;
 mod inline;
@@ -12,14 +14,17 @@ use hlslc_codegen::view;
 use hlslc_frontend::layout::{Layout, TypeLayoutId};
 use hlslc_frontend::options::VulkanOptions;
 use hlslc_frontend::program::{GlobalId, Program};
+use hlslc_frontend::source::SourceMap;
 use hlslc_frontend::{Diagnostics, Interner, Options, Span};
 pub(crate) use images::Image;
 use indexmap::IndexMap;
 pub(crate) use resources::{Descriptors, View, is_coherent};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use spirv::{Capability, Op, SourceLanguage, Word};
+use spirv::{Capability, Op, Word};
 pub(crate) use types::{Ty, Val};
+use xxhash_rust::xxh3::xxh3_128;
 
+use crate::Output;
 use crate::builder::Builder;
 
 #[derive(Clone, Copy)]
@@ -29,6 +34,7 @@ pub(crate) struct Input<'a> {
     pub layout: &'a Layout,
     pub names: &'a Interner,
     pub options: &'a Options,
+    pub sources: &'a SourceMap,
     pub vulkan: &'a VulkanOptions,
 }
 
@@ -43,6 +49,7 @@ pub(crate) struct Module<'a> {
     block_types: FxHashMap<buffers::Block, Word>,
     descriptors: IndexMap<resources::Key, Descriptors, FxBuildHasher>,
     specialization_constants: FxHashMap<GlobalId, Val>,
+    described: debug::Described<'a>,
 }
 
 impl<'a> Module<'a> {
@@ -57,6 +64,7 @@ impl<'a> Module<'a> {
             block_types: FxHashMap::default(),
             descriptors: IndexMap::default(),
             specialization_constants: FxHashMap::default(),
+            described: debug::Described::new(input),
         };
         module.require(Capability::Shader);
         if input.vulkan.vulkan_memory_model {
@@ -66,6 +74,9 @@ impl<'a> Module<'a> {
             }
         }
         module.meet(&input.program.vulkan.needs);
+        if input.options.debug.is_wanted() {
+            module.begin_debug_information();
+        }
         module
     }
 
@@ -83,21 +94,30 @@ impl<'a> Module<'a> {
         self.error(format!("{what} is not supported in SPIR-V"));
     }
 
-    pub fn finish(mut self) -> Option<Vec<Word>> {
+    pub fn finish(mut self) -> Option<Output> {
         if self.input.program.entry_points.is_empty() {
             let mut functions = self.input.program.functions.values();
             self.span = functions.find(|it| it.is_exported).map_or(Span::NONE, |it| it.span);
             self.error("a SPIR-V module needs an entry point; mark one with [shader(\"...\")]");
         }
         self.finish_resources();
-        let model = 600 + 10 * Word::from(self.input.options.shader_model.0);
-        self.out.strings.push(Op::Source, &[SourceLanguage::HLSL as Word, model]);
-        let version = self.version();
-        let words = self.out.assemble(version);
-        if words.is_none() {
-            let message = "a constant table, struct or switch is too large for SPIR-V";
-            self.diagnostics.error(self.span, message);
+        let (version, debug) = (self.version(), &self.input.options.debug);
+        if !debug.is_wanted() || self.describes_variables() {
+            self.out.strings.push(Op::Source, &self.language());
         }
-        words.filter(|_| !self.diagnostics.has_errors())
+        let Some(words) = self.out.assemble(version, true) else {
+            self.error("a constant table, struct or switch is too large for SPIR-V");
+            return None;
+        };
+        let mut output = Output { words, debug_file: None };
+        if debug.is_split {
+            let hash = format!("{:032x}", xxh3_128(&output.bytes()));
+            let name = debug.file_name.clone().unwrap_or_else(|| format!("{hash}.spv"));
+            self.identify_build(&hash, &name);
+            output.words = self.out.assemble(version, true)?;
+            output.debug_file = Some((name, output.bytes()));
+            output.words = self.out.assemble(version, debug.is_embedded)?;
+        }
+        (!self.diagnostics.has_errors()).then_some(output)
     }
 }

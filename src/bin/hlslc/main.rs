@@ -4,10 +4,13 @@ mod build;
 mod products;
 mod verify;
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read};
 use std::process::ExitCode;
 
-use hlslc::{CommandLine, Destination, Diagnostic, DiskFiles, Format, Output, Severity, Source};
+use hlslc::{
+    CommandLine, Destination, Diagnostic, DiskFiles, Files, Format, Output, Severity, Source,
+};
 
 /// It replaces LLVM's `malloc` too. Its huge pages spare a large shader most of its page faults.
 #[global_allocator]
@@ -33,27 +36,23 @@ fn main() -> ExitCode {
     }
 }
 
-/// The process's arguments, with each `@file` replaced by the words in that file.
 fn arguments() -> Result<Vec<String>, String> {
-    let mut arguments = Vec::new();
-    for argument in std::env::args_os().skip(1) {
-        let argument = argument.into_string().map_err(|it| format!("{it:?} is not UTF-8"))?;
-        match argument.strip_prefix('@') {
-            Some(path) => arguments.extend(words(read(path)?.text())),
-            None => arguments.push(argument),
-        }
-    }
-    Ok(arguments)
+    let as_text =
+        |argument: OsString| argument.into_string().map_err(|it| format!("{it:?} is not UTF-8"));
+    let given = std::env::args_os().skip(1).map(as_text).collect::<Result<Vec<_>, _>>()?;
+    hlslc::expand_response_files(given, &NamedFiles).map_err(|error| error.to_string())
 }
 
-/// Splits at white space outside double quotes.
-fn words(text: &str) -> Vec<String> {
-    let mut quoted = false;
-    let separates = |character: char| {
-        quoted ^= character == '"';
-        !quoted && character.is_whitespace()
-    };
-    text.split(separates).map(|word| word.replace('"', "")).collect()
+/// What the user names may be a pipe, unlike what a source includes.
+struct NamedFiles;
+
+impl Files for NamedFiles {
+    fn read(&self, path: &str) -> io::Result<Option<Source>> {
+        match open(path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            bytes => Ok(Some(Source::new(path, bytes?))),
+        }
+    }
 }
 
 fn default_format() -> Format {
@@ -66,13 +65,25 @@ fn read(path: &str) -> Result<Source, String> {
 }
 
 fn read_bytes(path: &str) -> Result<Vec<u8>, String> {
-    let bytes = if path == "-" {
-        let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-    } else {
-        std::fs::read(path)
+    open(path).map_err(|error| format!("cannot read '{path}': {error}"))
+}
+
+/// Reads a file, or standard input, unless it never ends.
+fn open(path: &str) -> io::Result<Vec<u8>> {
+    const LIMIT: u64 = 256 << 20;
+    let mut bytes = Vec::new();
+    let size = match path {
+        "-" => io::stdin().take(LIMIT).read_to_end(&mut bytes)?,
+        _ => {
+            let file = std::fs::File::open(path)?;
+            bytes.reserve(file.metadata()?.len().min(LIMIT) as usize);
+            file.take(LIMIT).read_to_end(&mut bytes)?
+        }
     };
-    bytes.map_err(|error| format!("cannot read '{path}': {error}"))
+    if size as u64 == LIMIT {
+        return Err(io::Error::other(format!("it passes the limit of {} MiB", LIMIT >> 20)));
+    }
+    Ok(bytes)
 }
 
 /// Tells whether the compile succeeded.

@@ -35,6 +35,12 @@ pub fn list<'a>(line: &'a CommandLine, output: &'a Output) -> Vec<(String, Cow<'
                 let name = Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
                 reflection.to_header(*language, &name).into_bytes().into()
             }
+            Destination::Debug if let Some(name) = output.debug_file_name() => {
+                let in_folder =
+                    path.strip_suffix(['/', '\\']).map(|folder| format!("{folder}/{name}"));
+                files.push((in_folder.unwrap_or_else(|| path.clone()), output.debug_file().into()));
+                continue;
+            }
             _ if let Some(part) = output.part(*destination) => part.into(),
             _ => continue,
         };

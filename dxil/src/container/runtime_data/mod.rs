@@ -134,6 +134,9 @@ impl Pools {
         row.extend(of_ray.map_or([0, 0], |entry| [entry.payload_size, entry.attribute_size]));
         row.extend([features as u32, (features >> 32) as u32, needs.stages.0]);
         row.push(stage << 16 | 6 << 4 | u32::from(needs.model));
+        if shader.validator() < 8 {
+            return row;
+        }
         let wave_size = entry.and_then(|entry| entry.wave_size);
         let node = entry.and_then(|entry| Some((entry, entry.node.as_ref()?)));
         let is_program_entry = node.is_some_and(|(_, node)| node.is_program_entry);
