@@ -4,6 +4,7 @@ mod aggregates;
 mod buffers;
 mod control_flow;
 mod debugging;
+mod differential;
 mod functions;
 mod harness;
 mod intrinsics;

@@ -112,3 +112,47 @@ impl Stream {
 pub fn signed(value: i64) -> u64 {
     value.unsigned_abs() << 1 | u64::from(value < 0)
 }
+
+#[test]
+fn any_records_read_back_as_they_were_written() {
+    use super::read::stream::{Block, signed as read_signed};
+    const TEXT: u32 = 1;
+    let mut random = fastrand::Rng::with_seed(0);
+    for _ in 0..300 {
+        let mut stream = Stream::default();
+        stream.fixed(super::MAGIC, 32);
+        stream.enter_block(8);
+        let mut written = [Vec::new(), Vec::new()];
+        for _ in 0..random.u8(..6) {
+            let has_texts = random.bool();
+            if has_texts {
+                stream.enter_block_of_texts(10, TEXT)
+            } else {
+                stream.enter_block(9)
+            }
+            for _ in 0..random.u8(..9) {
+                let (code, is_text) = (random.u32(..) >> random.u8(..32) | 2, random.bool());
+                let mut fields: Vec<_> =
+                    (0..random.u8(..40)).map(|_| random.u64(..) >> random.u8(..64)).collect();
+                if is_text {
+                    let text: String = fields.iter().map(|_| random.char(..)).collect();
+                    stream.text_record(TEXT, &[], &text);
+                    fields = text.bytes().map(u64::from).collect();
+                } else {
+                    stream.record(code, &fields);
+                }
+                written[usize::from(has_texts)].push((if is_text { TEXT } else { code }, fields));
+            }
+            stream.end_block();
+        }
+        stream.end_block();
+        let read = Block::outermost(&stream.finish()).unwrap();
+        for (id, records) in (9..).zip(&written) {
+            assert!(
+                read.records_in(id).eq(records.iter().map(|(code, fields)| (*code, &fields[..])))
+            );
+        }
+        let number = random.i64(..) >> random.u8(..64);
+        assert!([number, i64::MIN].into_iter().all(|it| read_signed(signed(it)) == it));
+    }
+}

@@ -18,13 +18,24 @@ use super::{Data, Shader, first_binding};
 /// SPIR-V whose entry point is `main`, unless it is a SPIR-V library. DXIL is translated.
 #[track_caller]
 pub fn to_spirv(shader: &Shader, target: Target, stage: &str, entry: &str) -> Vec<u32> {
+    let output = compile(shader, target, stage, entry);
+    if target == Target::Dxil {
+        // LLVM rejects DXIL's data layout, whose `i8` is aligned to 32 bits.
+        let read_back = ["--data-layout=e", "--passes=verify", "--disable-output"];
+        let is_read = validate(&llvm_tool("opt"), &read_back, bitcode(output.object()));
+        assert!(is_read, "LLVM's opt is missing");
+    }
+    runnable(shader, target, output.object(), (stage == "lib").then_some(entry))
+        .expect("dxil-spirv translates the container")
+}
+
+#[track_caller]
+pub fn compile(shader: &Shader, target: Target, stage: &str, entry: &str) -> Output {
     let mut flags = shader.flags.clone();
     if target == Target::Spirv {
-        let shifts = "tbs".chars().map(|c| format!("-fvk-{c}-shift {} 0", first_binding(c)));
-        let fixed = "-spirv -fspv-target-env=vulkan1.3".to_owned();
-        let rename = (stage != "lib").then(|| "-fspv-entrypoint-name=main".to_owned());
-        let all = shifts.chain([fixed]).chain(rename).collect::<Vec<_>>().join(" ");
-        flags.extend(all.split(' ').map(String::from).chain(shader.spirv_flags.iter().cloned()));
+        flags.extend(Shader::vulkan_flags());
+        flags.extend((stage != "lib").then(|| "-fspv-entrypoint-name=main".to_owned()));
+        flags.extend(shader.spirv_flags.iter().cloned());
     }
     let options = Options::new(&format!("{stage}_6_{}", shader.model))
         .and_then(|options| options.entry_point(entry).arguments(&flags))
@@ -35,22 +46,32 @@ pub fn to_spirv(shader: &Shader, target: Target, stage: &str, entry: &str) -> Ve
         _ => link(shader, &options),
     };
     assert_succeeded(&output, target);
+    output
+}
 
-    let object = output.object();
-    if target == Target::Spirv {
-        let packs_scalars =
-            flags.iter().any(|f| f.ends_with("dx-layout") || f.ends_with("scalar-layout"));
-        let mut arguments = vec!["--target-env", "vulkan1.3"];
-        arguments.extend(packs_scalars.then_some("--scalar-block-layout"));
-        assert!(validate("spirv-val".as_ref(), &arguments, object), "spirv-val is not on PATH");
-        return decode(object).collect();
+/// dxil-spirv refused valid DXIL.
+#[derive(Debug)]
+pub struct Untranslatable;
+
+/// Validates an object, and gives it as SPIR-V.
+#[track_caller]
+pub fn runnable(
+    shader: &Shader,
+    target: Target,
+    object: &[u8],
+    export: Option<&str>,
+) -> Result<Vec<u32>, Untranslatable> {
+    if target == Target::Dxil {
+        validate("dxv".as_ref(), &[], object);
+        return translate_apart(object, export).ok_or(Untranslatable);
     }
-    // LLVM rejects DXIL's data layout, whose `i8` is aligned to 32 bits.
-    let read_back = ["--data-layout=e", "--passes=verify", "--disable-output"];
-    assert!(validate(&llvm_tool("opt"), &read_back, bitcode(object)), "LLVM's opt is missing");
-    validate("dxv".as_ref(), &[], object);
-    translate(object, (stage == "lib").then_some(entry))
-        .expect("dxil-spirv translates the container")
+    let packs_scalars =
+        |flag: &String| flag.ends_with("dx-layout") || flag.ends_with("scalar-layout");
+    let mut arguments = vec!["--target-env", "vulkan1.3"];
+    arguments
+        .extend(shader.spirv_flags.iter().any(packs_scalars).then_some("--scalar-block-layout"));
+    assert!(validate("spirv-val".as_ref(), &arguments, object), "spirv-val is not on PATH");
+    Ok(decode(object).collect())
 }
 
 #[track_caller]
@@ -87,8 +108,8 @@ fn llvm_tool(name: &str) -> PathBuf {
 #[track_caller]
 fn validate(tool: &Path, arguments: &[&str], bytes: &[u8]) -> bool {
     let name = format!("module-{}-{:?}", std::process::id(), std::thread::current().id());
-    let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    std::fs::write(&file, bytes).expect("Cargo's temporary folder is writable");
+    let file = std::env::temp_dir().join(name);
+    std::fs::write(&file, bytes).expect("the temporary folder is writable");
     let outcome = Command::new(tool).args(arguments).arg(&file).output();
     std::fs::remove_file(&file).expect("the file is still there");
     let output = match outcome {
@@ -106,6 +127,27 @@ fn bitcode(container: &[u8]) -> &[u8] {
     let part = word(28 + 4 * word(28));
     assert_eq!(&container[part..part + 4], b"DXIL");
     &container[part + 32..]
+}
+
+/// In a process of its own, since dxil-spirv aborts or never ends on some valid control flow.
+fn translate_apart(container: &[u8], export: Option<&str>) -> Option<Vec<u32>> {
+    let file = tempfile::NamedTempFile::new().expect("the temporary folder is writable");
+    std::fs::write(&file, container).expect("the temporary folder is writable");
+    let mut command = Command::new("timeout");
+    command.arg("20").arg(std::env::current_exe().expect("the tests have a path"));
+    command.args(["--ignored", "--exact", "harness::compile::translator"]);
+    command.env("CONTAINER", file.path()).envs(export.map(|name| ("EXPORT", name)));
+    let succeeded = command.output().expect("the tests start").status.success();
+    succeeded.then(|| decode(&std::fs::read(&file).expect("it is still there")).collect())
+}
+
+#[test]
+#[ignore = "it is the other process of translate_apart"]
+fn translator() {
+    let Some(path) = std::env::var_os("CONTAINER") else { return };
+    let export = std::env::var("EXPORT").ok();
+    let words = translate(&std::fs::read(&path).unwrap(), export.as_deref()).unwrap();
+    std::fs::write(path, super::data::encode(&words)).unwrap();
 }
 
 fn translate(container: &[u8], export: Option<&str>) -> dxil_spirv::Result<Vec<u32>> {

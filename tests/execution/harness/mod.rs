@@ -18,6 +18,7 @@ mod run;
 pub mod timing;
 
 use ash::vk::{self, ShaderStageFlags as Stage};
+pub use compile::Untranslatable;
 pub use data::Data;
 use data::{Expectation, Format};
 pub use hlslc::Target;
@@ -228,7 +229,7 @@ impl Shader {
     }
 
     /// Those that the test asks for, less any other than the one that `HLSLC_TEST_TARGET` names.
-    fn targets(&self) -> Vec<Target> {
+    pub fn targets(&self) -> Vec<Target> {
         let wanted = std::env::var("HLSLC_TEST_TARGET").ok();
         let is_wanted = |target: &Target| {
             wanted.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(&format!("{target:?}")))
@@ -248,6 +249,27 @@ impl Shader {
             let module = compile::to_spirv(&self, target, "cs", "main");
             self.verify(target, &run::dispatch(&module, &self.resources, groups));
         }
+    }
+
+    /// Runs one group of `main`, and gives the bytes of each resource afterwards.
+    pub fn run(&self, target: Target) -> Result<run::Contents, Untranslatable> {
+        self.run_object(target, compile::compile(self, target, "cs", "main").object())
+    }
+
+    /// The same with code from another compiler.
+    pub fn run_object(
+        &self,
+        target: Target,
+        object: &[u8],
+    ) -> Result<run::Contents, Untranslatable> {
+        Ok(run::dispatch(&compile::runnable(self, target, object, None)?, &self.resources, 1))
+    }
+
+    /// What puts each register at its binding.
+    pub fn vulkan_flags() -> Vec<String> {
+        let shifts = "tbs".chars().map(|c| format!(" -fvk-{c}-shift {} 0", first_binding(c)));
+        let all = format!("-spirv -fspv-target-env=vulkan1.3{}", shifts.collect::<String>());
+        all.split(' ').map(String::from).collect()
     }
 
     /// Runs a row of `rays` launches of the library's [`rays::RAY_STAGES`].

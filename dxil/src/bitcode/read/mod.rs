@@ -4,7 +4,7 @@ mod constants;
 mod function;
 mod metadata;
 pub mod stored;
-mod stream;
+pub(super) mod stream;
 mod types;
 
 use hlslc_frontend::Id;
