@@ -49,9 +49,10 @@ impl<'a> Unit<'a> {
     }
 
     /// Even `-O0` needs this: only inlining shows which resource a variable holds.
-    pub fn optimize(self, watch: &Watch, diagnostics: &mut Diagnostics) -> Self {
+    pub fn optimize(mut self, watch: &Watch, diagnostics: &mut Diagnostics) -> Self {
         let wrappers: Vec<_> = self.lowered.wrappers.iter().map(|&(_, wrapper)| wrapper).collect();
-        optimize::optimize(&self.ir, &wrappers, &self.target, watch, diagnostics);
+        self.lowered.subroutines =
+            optimize::optimize(&self.ir, &wrappers, &self.target, watch, diagnostics);
         self.verified(diagnostics)
     }
 

@@ -1,7 +1,7 @@
 //! What lowering and the optimiser need to know of a target.
 
 use hlslc_frontend::Options;
-use hlslc_frontend::options::{Api, LanguageVersion, VulkanVersion};
+use hlslc_frontend::options::{Api, DebugLevel, LanguageVersion, VulkanVersion};
 
 #[derive(Clone, Debug)]
 pub struct Target {
@@ -23,6 +23,12 @@ pub struct Target {
     pub resources_must_be_assigned: bool,
     /// Whether an `[unroll]` that fails is an error, and not a hint to pass on to the driver.
     pub must_unroll: bool,
+    /// Whether its drivers unroll a loop that has the hint.
+    pub has_unroll_hint: bool,
+    /// Whether functions that only compute are called, and not inlined.
+    pub keeps_calls: bool,
+    /// Whether a component that nothing reads may be left undefined.
+    pub drops_components: bool,
 }
 
 impl Target {
@@ -51,6 +57,11 @@ impl Target {
             has_signed_remainder: is_direct3d,
             loops_must_end: is_direct3d,
             resources_must_be_assigned: is_direct3d,
+            has_unroll_hint: !is_direct3d,
+            keeps_calls: !is_direct3d
+                && !options.optimize
+                && options.debug.level == DebugLevel::None,
+            drops_components: options.optimize,
             must_unroll: is_direct3d && options.language > LanguageVersion::V2016,
         }
     }

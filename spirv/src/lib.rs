@@ -35,6 +35,7 @@ pub fn emit(
     let vulkan = options.vulkan()?;
     let input = module::Input { source, program, layout, names, options, sources, vulkan };
     let mut module = module::Module::new(input, diagnostics);
+    function::subroutines::write_all(&mut module);
     for index in 0..program.entry_points.len() {
         function::write(&mut module, index);
     }

@@ -95,3 +95,24 @@ fn resources_pass_through_locals_fields_and_calls() {
         }";
     Shader::new(source).buffer("t0", &[1]).buffer("t0", &[20]).expect("u0", &[20, 1]).dispatch(1);
 }
+
+#[test]
+fn unoptimised_functions_that_stay_calls_compute_the_same() {
+    Shader::with_body(
+        "void split(float x, out float whole, out float part) { whole = floor(x); part = x - whole; }
+         float2 walk(float x, int steps, bool back) {
+             float table[2] = {x, 1}, whole, part;
+             for (int i = 0; i < abs(steps); i++) {
+                 if (table[0] > 9) return -1;
+                 table[i & 1] += back ? -2 : 2;
+             }
+             split(table[0], whole, part);
+             return float2(whole + table[1] * steps, part);
+         }",
+        "Out[0] = walk(In[0].x, -3, false); Out[1] = walk(In[0].x, 2, true); Out[2] = walk(In[0].y, 2, false);",
+        &[[1.5f32, 8.0]],
+        &[[-4f32, 0.5], [-3.0, 0.5], [-1.0, -1.0]],
+    )
+    .flags("-Od")
+    .dispatch(1);
+}

@@ -73,3 +73,36 @@ fn a_store_at_an_unknown_index_hides_what_was_there() {
                 Out[0] = a[In[0]]; Out[1] = a[In[0] + 1];";
     check(body, &[1, 1], &[3, 2]);
 }
+
+#[test]
+fn unread_components_and_idle_loops_leave_the_rest_as_it_was() {
+    check(
+        "float4 color = In[0];
+         uint steps = 0;
+         if (In[1] > 0) {
+             for (uint i = 0; i < In[2]; i++) color.rgb += sin(color.gbr);
+             color.a *= In[1];
+             steps = 1;
+         }
+         for (uint j = 0; j < In[2]; j++) { color = color.yzwx + 1; if (color.x > 99) break; }
+         float4 other = 1;
+         for (uint k = 0; k < In[2]; k++) other.xy = cos(other.yx);
+         Out[0] = color.x + other.w + steps;",
+        &[2f32, 5.0, 3.0],
+        &[15f32],
+    );
+}
+
+#[test]
+fn an_array_that_is_filled_twice_is_read_in_between() {
+    check(
+        "int a[3] = {In[0], -1, In[1]};
+         Out[0] = a[In[2]];
+         a[0] = 7; a[1] = 8;
+         Out[1] = a[In[2] - 1];
+         a[2] = 9; a[0] = 4; a[1] = 5; a[0] = 6;
+         Out[2] = a[In[2] - 2] * a[In[2]];",
+        &[3, -4, 2],
+        &[-4, 8, 54],
+    );
+}

@@ -109,6 +109,11 @@ impl Effect {
         }
     }
 
+    /// Whether a call may go if nothing reads its result.
+    pub fn is_removable(self) -> bool {
+        !matches!(self, Effect::Output | Effect::WritesMemory | Effect::Barrier)
+    }
+
     pub fn is_convergent(self) -> bool {
         matches!(self, Effect::Derivative | Effect::Wave | Effect::Barrier)
     }

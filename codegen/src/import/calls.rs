@@ -27,6 +27,12 @@ impl Arguments {
 
 impl Importer<'_> {
     pub(super) fn call(&mut self, call: llvm::Value) -> Option<Imported> {
+        if let Some(position) = self.lowered.subroutines.iter().position(|&it| it == call.callee())
+        {
+            let operands = self.rest(&mut Arguments { call, next: 0 });
+            let result = self.out.pure(Op::Call(position as u32), view_type(call.ty()), &operands);
+            return Some(Imported::Whole(result));
+        }
         // The other calls are LLVM's notes to itself, such as lifetimes and assumptions.
         let callee = self.ir.callee(call)?;
         let (ty, arguments) = (view_type(call.ty()), &mut Arguments { call, next: 0 });

@@ -7,7 +7,8 @@ use crate::view::{DebugInfo, Function, Kind, Module, Place, Storage, Value, Vari
 
 pub fn clean_up(module: &mut Module) {
     let mut is_read = vec![false; module.variables.len()];
-    for function in &mut module.functions {
+    let subroutines = module.subroutines.iter_mut().map(|it| &mut it.function);
+    for function in module.functions.iter_mut().chain(subroutines) {
         make_tables(function, &mut module.variables);
         remove_dead_code(function, &module.debug, &mut is_read);
     }
@@ -118,8 +119,9 @@ fn remove_unread_variables(module: &mut Module, is_read: &[bool]) {
         .zip(is_read)
         .map(|(variable, is_read)| is_read.then(|| module.variables.push(variable)))
         .collect();
-    for instruction in module.functions.iter_mut().flat_map(|function| function.values.values_mut())
-    {
+    let subroutines = module.subroutines.iter_mut().map(|it| &mut it.function);
+    let functions = module.functions.iter_mut().chain(subroutines);
+    for instruction in functions.flat_map(|function| function.values.values_mut()) {
         if let Kind::Load(place)
         | Kind::Store(place, _)
         | Kind::Atomic { place, .. }

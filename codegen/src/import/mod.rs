@@ -24,8 +24,8 @@ use crate::emit::Emitter;
 use crate::llvm::{self, Opcode, TypeKind};
 use crate::lower::Lowered;
 use crate::view::{
-    Block, BlockId, Function, Kind, Module, Op, Operands, Role, Scalar, Terminator, Type, Value,
-    Variable,
+    Block, BlockId, Function, Kind, Module, Op, Operands, Role, Scalar, Subroutine, Terminator,
+    Type, Value, Variable,
 };
 use crate::{Input, Target};
 use builder::Builder;
@@ -42,7 +42,8 @@ pub fn import(
     let mut variables = Variables::default();
     let mut debug = debug::Tables::default();
     let mut functions = Vec::new();
-    for &(role, function) in &lowered.wrappers {
+    let subroutines = lowered.subroutines.iter().map(|&function| (Role::default(), function));
+    for (role, function) in lowered.wrappers.iter().copied().chain(subroutines) {
         let blocks = Blocks::of(function);
         if !blocks.graph.is_reducible() {
             diagnostics.error(
@@ -80,7 +81,16 @@ pub fn import(
         functions.push(function);
     }
     let (records, debug) = (lowered.records.list.clone(), debug.finish(&lowered.described));
-    let mut module = Module { variables: variables.list, records, functions, debug };
+    let imported = functions.split_off(lowered.wrappers.len());
+    let subroutines =
+        lowered.subroutines.iter().zip(imported).map(|(source, function)| Subroutine {
+            name: source.name(),
+            parameters: source.parameters().map(|parameter| view_type(parameter.ty())).collect(),
+            result: view_type(source.result_type()),
+            function,
+        });
+    let subroutines = subroutines.collect();
+    let mut module = Module { variables: variables.list, records, functions, subroutines, debug };
     cleanup::clean_up(&mut module);
     module
 }
@@ -124,6 +134,10 @@ impl Importer<'_> {
         for &node in blocks.graph.order() {
             let block = blocks.list[node];
             self.out.start_block(node);
+            for (position, parameter) in (0..).zip(function.parameters()).filter(|_| node == 0) {
+                let value = self.out.pure(Op::Parameter(position), view_type(parameter.ty()), &[]);
+                self.values.insert(parameter, Imported::Whole(value));
+            }
             let last = block.terminator();
             for instruction in block.instructions().filter(|&instruction| instruction != last) {
                 self.describe_before(instruction);
@@ -173,7 +187,15 @@ impl Importer<'_> {
         else {
             return match targets.first() {
                 Some(&target) => Terminator::Jump(target),
-                None if branch.is(Opcode::LLVMRet) => Terminator::Return,
+                None if branch.is(Opcode::LLVMRet) => {
+                    if let Some(result) = branch.operands().next().map(|it| self.value(it)) {
+                        self.out.push(
+                            Kind::Op(Op::SetResult, [result].into_iter().collect()),
+                            Type::Void,
+                        );
+                    }
+                    Terminator::Return
+                }
                 None => Terminator::Unreachable,
             };
         };

@@ -303,6 +303,14 @@ impl Value {
         Value(unsafe { LLVMGetParam(self.0, index) })
     }
 
+    pub fn parameters(self) -> impl Iterator<Item = Value> {
+        (0..unsafe { LLVMCountParams(self.0) }).map(move |index| self.parameter(index))
+    }
+
+    pub fn result_type(self) -> Type {
+        Type(unsafe { LLVMGetReturnType(LLVMGlobalGetValueType(self.0)) })
+    }
+
     pub fn blocks(self) -> impl Iterator<Item = Block> {
         let first = Block::new(unsafe { LLVMGetFirstBasicBlock(self.0) });
         successors(first, |block| Block::new(unsafe { LLVMGetNextBasicBlock(block.0) }))

@@ -45,6 +45,8 @@ pub struct Input<'a> {
 pub struct Lowered {
     /// The `void()` wrapper of each entry point, patch-constant function and export.
     pub wrappers: Vec<(Role, Value)>,
+    /// The functions that the optimiser has not inlined.
+    pub subroutines: Vec<Value>,
     pub records: records::Records,
     pub resources: ResourceGlobals,
     /// Where each groupshared variable is declared.
@@ -82,6 +84,7 @@ pub fn lower(
     lowerer.describe_globals(&wrappers);
     Lowered {
         wrappers,
+        subroutines: Vec::new(),
         records: lowerer.records,
         resources: lowerer.resources,
         declarations: lowerer.declarations,

@@ -4,10 +4,13 @@
 //! member they name, and makes phis of pointers; what it would do for vectors, `import` does.
 
 mod choices;
+mod components;
 mod constants;
+mod idle_loops;
 mod precise;
 mod split;
 mod statics;
+mod subroutines;
 mod trips;
 mod unroll;
 mod watch;
@@ -36,15 +39,15 @@ struct Optimizer<'a> {
     watch: &'a Watch<'a>,
 }
 
+/// Gives the functions besides the wrappers that are still called.
 pub fn optimize(
     ir: &Emitter,
     wrappers: &[Value],
     target: &Target,
     watch: &Watch,
     diagnostics: &mut Diagnostics,
-) {
+) -> Vec<Value> {
     let it = Optimizer { ir, runner: PassRunner::default(), watch };
-    let run = |passes| wrappers.iter().for_each(|&wrapper| _ = it.run(wrapper, passes));
 
     // Nothing may be simplified until it is known what feeds a `precise` value.
     let has_precise = precise::suspend_fast_math(ir);
@@ -57,11 +60,16 @@ pub fn optimize(
             it.run(callee, SIMPLIFY);
         }
     }
-    watch.pass(ir, "inline", None, || {
-        wrappers.iter().copied().for_each(inline_calls);
-        remove_unused(callees);
+    let keeps_calls = target.keeps_calls && !has_precise;
+    let kept = if keeps_calls { subroutines::choose(ir, &callees) } else { Vec::new() };
+    let kept = watch.pass(ir, "inline", None, || {
+        wrappers.iter().chain(&kept).for_each(|&function| inline_calls(function, &kept));
+        let remaining = remove_unused(callees);
+        kept.iter().copied().filter(|function| remaining.contains(function)).collect::<Vec<_>>()
     });
     watch.pass(ir, "statics", None, || statics::localize(ir, wrappers));
+    let wrappers = &[wrappers, &kept].concat();
+    let run = |passes| wrappers.iter().for_each(|&wrapper| _ = it.run(wrapper, passes));
     if has_precise {
         wrappers.iter().for_each(|&wrapper| it.promote(wrapper));
         watch.pass(ir, "precise", None, || precise::restore_fast_math(ir));
@@ -73,7 +81,8 @@ pub fn optimize(
         }
         let mut changed = watch.pass(ir, "constants", None, || constants::fold_calls(ir));
         for &wrapper in wrappers {
-            changed |= it.own("unroll", wrapper, unroll::unroll_loops);
+            let unroll = || unroll::unroll_loops(ir, wrapper, target);
+            changed |= watch.pass(ir, "unroll", Some(wrapper), unroll);
             changed |= it.own("split", wrapper, split::split_structs);
         }
         if !changed {
@@ -85,7 +94,17 @@ pub fn optimize(
         wrappers.iter().for_each(|&wrapper| unroll::report_failures(ir, wrapper, diagnostics));
     }
     ir.calls(|callee| callee == Callee::Pin).into_iter().for_each(Value::erase);
-    run(FINISH);
+    for &wrapper in wrappers {
+        if target.drops_components && it.own("components", wrapper, components::drop_unread) {
+            it.run(wrapper, &[InstSimplify]);
+        }
+        it.run(wrapper, FINISH);
+        while it.own("idle-loops", wrapper, idle_loops::skip) {
+            it.run(wrapper, &[TidyCfg]);
+            it.run(wrapper, FINISH);
+        }
+    }
+    kept
 }
 
 /// Each method that runs a pass says whether anything may have changed.
@@ -129,10 +148,12 @@ impl Optimizer<'_> {
 }
 
 /// Inlines from the top down, so that constant arguments prune each copy as it is made.
-fn inline_calls(wrapper: Value) {
+fn inline_calls(wrapper: Value, kept: &[Value]) {
     loop {
         let is_call = |instruction: &Value| {
-            instruction.is(Opcode::LLVMCall) && instruction.callee().has_body()
+            instruction.is(Opcode::LLVMCall)
+                && instruction.callee().has_body()
+                && !kept.contains(&instruction.callee())
         };
         let calls: Vec<_> = wrapper.instructions().filter(is_call).collect();
         if calls.is_empty() {
@@ -143,15 +164,15 @@ fn inline_calls(wrapper: Value) {
     }
 }
 
-/// What stays is what a library lists as a constructor or destructor.
-fn remove_unused(mut functions: Vec<Value>) {
+/// Gives those that stay: subroutines, and a library's constructors and destructors.
+fn remove_unused(mut functions: Vec<Value>) -> Vec<Value> {
     loop {
         let before = functions.len();
         functions
             .extract_if(.., |function| function.users().next().is_none())
             .for_each(Value::delete);
         if functions.len() == before {
-            return;
+            return functions;
         }
     }
 }

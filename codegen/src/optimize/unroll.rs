@@ -5,6 +5,7 @@ use hlslc_frontend::program::LoopHint;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trips::{Body, Iteration, Visit, simulate};
+use crate::Target;
 use crate::address::{accesses, pointer_position, root_of};
 use crate::blocks::Blocks;
 use crate::emit::{Callee, Emitter, space};
@@ -21,45 +22,104 @@ const MOST_INSTRUCTIONS: usize = 1 << 20;
 /// The same for a loop with no attribute, which is unrolled only to free an array from memory.
 const MOST_UNASKED_INSTRUCTIONS: usize = 192;
 
+/// The same for a loop that a driver can unroll, if copies of it would have little to fold.
+const MOST_HINTED_INSTRUCTIONS: usize = 128;
+
+/// A loop that is known to end, and that there is a reason to unroll.
+struct Plan {
+    header: usize,
+    body: Body,
+    iterations: Vec<Iteration>,
+    /// Whether the only reason is to free an array.
+    is_optional: bool,
+}
+
 /// Unrolls the loops that should be, but none inside another of them. Says whether it did any.
 /// The old blocks stay, unreachable, for `simplifycfg` to remove.
-pub fn unroll_loops(ir: &Emitter, function: Value) -> bool {
+pub fn unroll_loops(ir: &Emitter, function: Value, target: &Target) -> bool {
     let blocks = Blocks::of(function);
     let loops: Vec<_> = blocks.graph.loops().collect();
     if loops.is_empty() {
         return false;
     }
     let needed = needed_constants(ir, function);
-    let mut replaced = FxHashSet::default();
     // Inner loops go first, so that they are folded before they are copied.
-    for found in loops.into_iter().rev() {
-        let waiting =
-            needed.iter().filter(|&&(_, operand)| depends_on_loop(&blocks, &found, operand));
-        let waiting: Vec<_> = waiting.map(|(user, _)| blocks.nodes[&user.block()]).collect();
-        let is_needed = !waiting.is_empty();
-        let nodes = extended_to(&blocks, &found, waiting);
-        if nodes.iter().any(|node| replaced.contains(node)) {
-            continue;
+    let (mut plans, mut planned) = (Vec::new(), FxHashSet::default());
+    let mut waiting = FxHashSet::default();
+    for found in loops.iter().rev() {
+        let (body, is_needed) = body_of(&blocks, found, &needed);
+        if body.blocks.iter().any(|block| waiting.contains(block)) {
+            planned.extend(body.blocks);
+        } else if let Some(plan) = plan(ir, &blocks, found.header, body, is_needed, target) {
+            planned.extend(&plan.body.blocks);
+            waiting.extend(plan.body.blocks.iter().copied().filter(|_| !plan.is_optional));
+            plans.push(plan);
         }
-        let list: Vec<_> = nodes.iter().map(|&node| blocks.list[node]).collect();
-        let body = Body { positions: list.iter().copied().zip(0..).collect(), blocks: list };
-        let size = body.instructions().count();
-        let most = match blocks.loop_hint(ir, found.header) {
-            Some((LoopHint::Unroll(count), _)) => {
-                (count.unwrap_or(0) as usize).max(MOST_ITERATIONS).min(MOST_INSTRUCTIONS / size)
-            }
-            None if is_needed => MOST_ITERATIONS.min(MOST_INSTRUCTIONS / size),
-            None if body.instructions().any(indexes_a_local) => MOST_UNASKED_INSTRUCTIONS / size,
-            _ => continue,
-        };
-        if let Some(iterations) = simulate(ir, &body, most) {
-            blocks.latches(found.header).for_each(|latch| ir.remove_loop_hint(latch));
+    }
+    let mut stuck = FxHashMap::default();
+    let mut is_freed = |variable: Value| {
+        let stays = |&access: &Value| is_indexed(access) && !planned.contains(&access.block());
+        !*stuck.entry(variable).or_insert_with(|| accesses(variable).iter().any(stays))
+    };
+    plans.retain(|plan| !plan.is_optional || indexed_locals(&plan.body).any(&mut is_freed));
+
+    let mut replaced = FxHashSet::default();
+    for Plan { header, body, iterations, .. } in plans {
+        if !body.blocks.iter().any(|block| replaced.contains(block)) {
+            blocks.latches(header).for_each(|latch| ir.remove_loop_hint(latch));
             keep_results_in_memory(ir, &body);
             unroll(ir, &body, &iterations);
-            replaced.extend(nodes);
+            replaced.extend(body.blocks);
         }
     }
     !replaced.is_empty()
+}
+
+/// Also says whether something that must be constant depends on the loop.
+fn body_of(blocks: &Blocks, found: &Loop, needed: &[(Value, Value)]) -> (Body, bool) {
+    let waiting = needed.iter().filter(|&&(_, operand)| depends_on_loop(blocks, found, operand));
+    let waiting: Vec<_> = waiting.map(|(user, _)| blocks.nodes[&user.block()]).collect();
+    let is_needed = !waiting.is_empty();
+    let list: Vec<_> =
+        extended_to(blocks, found, waiting).iter().map(|&node| blocks.list[node]).collect();
+    (Body { positions: list.iter().copied().zip(0..).collect(), blocks: list }, is_needed)
+}
+
+fn plan(
+    ir: &Emitter,
+    blocks: &Blocks,
+    header: usize,
+    body: Body,
+    is_needed: bool,
+    target: &Target,
+) -> Option<Plan> {
+    let size = body.instructions().count();
+    let indexes_a_local = indexed_locals(&body).next().is_some();
+    let is_left = target.has_unroll_hint && !is_needed && folds_little(&body);
+    let (most, is_optional) = match blocks.loop_hint(ir, header) {
+        Some((LoopHint::Unroll(count), _)) => {
+            let room = if is_left && !indexes_a_local {
+                MOST_HINTED_INSTRUCTIONS
+            } else {
+                MOST_INSTRUCTIONS
+            };
+            ((count.unwrap_or(0) as usize).max(MOST_ITERATIONS).min(room / size), false)
+        }
+        None if is_needed => (MOST_ITERATIONS.min(MOST_INSTRUCTIONS / size), false),
+        None if indexes_a_local && is_left => (MOST_HINTED_INSTRUCTIONS / size, true),
+        None if indexes_a_local => (MOST_UNASKED_INSTRUCTIONS / size, true),
+        _ => return None,
+    };
+    let iterations = simulate(ir, &body, most)?;
+    Some(Plan { header, body, iterations, is_optional })
+}
+
+/// Whether it skips parts of its body, or has no integer to count with. DXC leaves such a loop to
+/// the driver too.
+fn folds_little(body: &Body) -> bool {
+    let branches = body.blocks.iter().filter(|block| block.terminator().condition().is_some());
+    let is_integer = |phi: Value| phi.ty().scalar().is_some_and(|scalar| !scalar.is_float());
+    branches.count() > 2 || !body.header().phis().any(is_integer)
 }
 
 pub fn report_failures(ir: &Emitter, function: Value, diagnostics: &mut Diagnostics) {
@@ -133,9 +193,18 @@ fn extended_to(blocks: &Blocks, found: &Loop, mut pending: Vec<usize>) -> Vec<us
     nodes
 }
 
-fn indexes_a_local(instruction: Value) -> bool {
-    pointer_position(instruction)
-        .is_some_and(|at| root_of(instruction.operand(at)).is(Opcode::LLVMAlloca))
+/// Whether a load or store has an index that is not constant.
+fn is_indexed(access: Value) -> bool {
+    let is_step = |pointer: &Value| pointer.is(Opcode::LLVMGetElementPtr);
+    let last = pointer_position(access).map(|at| access.operand(at)).filter(is_step);
+    let mut steps = std::iter::successors(last, |step| Some(step.operand(0)).filter(is_step));
+    steps.any(|step| step.operands().skip(1).any(|index| !index.is_constant()))
+}
+
+fn indexed_locals(body: &Body) -> impl Iterator<Item = Value> {
+    let roots =
+        body.instructions().filter_map(|it| Some(root_of(it.operand(pointer_position(it)?))));
+    roots.filter(|root| root.is(Opcode::LLVMAlloca))
 }
 
 /// Passes the loop's results out through variables, since each will have a definition in every

@@ -9,7 +9,7 @@ use crate::emit::Emitter;
 use crate::llvm::Value;
 
 /// What `-print-after` can name.
-pub const PASSES: [&str; 13] = [
+pub const PASSES: [&str; 15] = [
     "sroa",
     "choices",
     "forward-parts",
@@ -22,7 +22,9 @@ pub const PASSES: [&str; 13] = [
     "constants",
     "unroll",
     "split",
+    "components",
     "adce",
+    "idle-loops",
 ];
 
 #[derive(Default)]

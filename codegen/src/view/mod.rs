@@ -1,6 +1,6 @@
 //! The optimised IR as backends read it: plain Rust data, with no LLVM behind it.
 //!
-//! Every call is inlined and every dead instruction gone. Vectors are whole, integers have no
+//! Calls are inlined and every dead instruction gone. Vectors are whole, integers have no
 //! sign, and there are no pointers, structs or arrays: memory is reached through a [`Place`].
 //! Without `-enable-16bit-types`, [`Scalar::F16`] and [`Scalar::I16`] are minimum precision.
 
@@ -38,7 +38,18 @@ pub struct Module {
     pub records: Arena<Record>,
     /// The program's entry points in their order, and then the others.
     pub functions: Vec<Function>,
+    /// Only a target that [keeps calls](crate::Target::keeps_calls) has any.
+    pub subroutines: Vec<Subroutine>,
     pub debug: DebugInfo,
+}
+
+/// A function of scalars and vectors that has no effect. Its role means nothing.
+#[derive(Debug)]
+pub struct Subroutine {
+    pub name: String,
+    pub parameters: Vec<Type>,
+    pub result: Type,
+    pub function: Function,
 }
 
 #[derive(Debug, Default)]

@@ -63,6 +63,13 @@ pub enum Op {
     /// The value of a `[[vk::constant_id]]` variable.
     SpecializationConstant(GlobalId),
 
+    /// Of the [subroutine](super::Module::subroutines) at this position.
+    Call(u32),
+    /// In a subroutine, as is the next.
+    Parameter(u32),
+    /// The operand is what it will return.
+    SetResult,
+
     /// The operand is the condition. Execution goes on, as a helper lane.
     Discard,
     Barrier(Barrier),
@@ -96,6 +103,7 @@ impl Op {
         matches!(
             self,
             Op::StoreOutput { .. }
+                | Op::SetResult
                 | Op::Discard
                 | Op::Barrier(_)
                 | Op::BarrierWithFlags { .. }

@@ -60,6 +60,24 @@ impl Writer<'_, '_> {
         None
     }
 
+    /// Stores every element of a local array.
+    pub(super) fn fill(&mut self, array: VariableId, elements: &[Value]) {
+        let Variable { id, element, .. } = self.variable(array);
+        let parts: Vec<_> = elements.iter().map(|&it| self.get_stored(it, element).id).collect();
+        let element_id = self.m.type_id(element);
+        let ty = self.m.out.array(element_id, Some(parts.len() as u32), None);
+        // Any other type took an instruction to convert.
+        let is_constant = |&value: &Value| {
+            self.function.constant(value).is_some()
+                && self.m.lower(self.function[value].ty, element.signed) == element
+        };
+        let whole = match elements.iter().all(is_constant) {
+            true => self.m.out.constant(Op::ConstantComposite, ty, &parts),
+            false => self.raw_op(Op::CompositeConstruct, ty, &parts),
+        };
+        self.effect(Op::Store, &[id, whole]);
+    }
+
     pub(super) fn read(&mut self, pointer: Pointer) -> Val {
         let access = self.memory_access(pointer, MemoryAccess::MAKE_POINTER_VISIBLE);
         self.op(Op::Load, pointer.pointee, &concat(&[pointer.id], &access))

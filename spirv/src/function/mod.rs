@@ -1,6 +1,7 @@
 //! Writes one entry point: its blocks, and each instruction by way of the other modules here.
 
 mod arithmetic;
+mod arrays;
 mod built_ins;
 mod conversions;
 mod debug;
@@ -17,6 +18,7 @@ mod records;
 mod signs;
 mod stage_io;
 mod stages;
+pub(crate) mod subroutines;
 mod system;
 mod textures;
 mod waves;
@@ -101,6 +103,7 @@ struct Writer<'w, 'a> {
     /// Whether the whole function is the critical section of rasterizer-ordered views.
     interlocked: bool,
     position: debug::Position,
+    signature: Option<subroutines::Signature>,
 }
 
 impl<'w, 'a> Writer<'w, 'a> {
@@ -134,19 +137,34 @@ impl<'w, 'a> Writer<'w, 'a> {
             dispatch: None,
             interlocked: false,
             position: debug::Position::default(),
+            signature: None,
         };
         writer.classify_arguments();
         writer
     }
 
     fn body(&mut self, structured: &Structured) -> Word {
+        self.blocks(structured);
+        let id = self.m.out.id();
+        self.describe_definition(id);
+        self.finish_function(id, self.labels[0])
+    }
+
+    fn blocks(&mut self, structured: &Structured) {
         for (id, block) in self.function.blocks.iter() {
             self.repeatable.clear();
             self.position = debug::Position::default();
             if id.index() > 0 {
                 self.effect(Op::Label, &[self.labels[id.index()]]);
             }
-            block.instructions.iter().for_each(|&value| self.instruction(value));
+            let fills = arrays::fills(self.m.input.source, self.function, block);
+            for value in &block.instructions {
+                match fills.get(value).filter(|_| !self.has_ended_block) {
+                    Some(arrays::Fill::Deferred) => {}
+                    Some(arrays::Fill::Whole(array, elements)) => self.fill(*array, elements),
+                    None => self.instruction(*value),
+                }
+            }
             if !std::mem::take(&mut self.has_ended_block) {
                 self.move_to(block.site);
                 self.terminator(id, structured.constructs[id.index()]);
@@ -155,18 +173,22 @@ impl<'w, 'a> Writer<'w, 'a> {
         for (position, edge) in &self.phi_slots {
             self.code.words[*position] = self.phi_operands[edge];
         }
-        let id = self.m.out.id();
-        self.describe_definition(id);
-        self.finish_function(id, self.labels[0])
     }
 
     /// Moves the code so far into a function of the module.
     fn finish_function(&mut self, id: Word, first_label: Word) -> Word {
         self.repeatable.clear();
-        let void = self.m.out.ty(Op::TypeVoid, &[]);
-        let signature = self.m.out.ty(Op::TypeFunction, &[void]);
+        let (result, parameters) = match self.signature.take() {
+            Some(signature) => (self.m.type_id(signature.result), signature.parameters),
+            None => (self.m.out.ty(Op::TypeVoid, &[]), Vec::new()),
+        };
+        let types: Words = parameters.iter().map(|it| self.m.type_id(it.ty)).collect();
+        let signature = self.m.out.ty(Op::TypeFunction, &concat(&[result], &types));
         let functions = &mut self.m.out.functions;
-        functions.push(Op::Function, &[void, id, FunctionControl::NONE.bits(), signature]);
+        functions.push(Op::Function, &[result, id, FunctionControl::NONE.bits(), signature]);
+        for (ty, parameter) in types.into_iter().zip(parameters) {
+            functions.push(Op::FunctionParameter, &[ty, parameter.id]);
+        }
         functions.push(Op::Label, &[first_label]);
         functions.append(&std::mem::take(&mut self.locals));
         functions.append(&std::mem::take(&mut self.code));
@@ -234,6 +256,7 @@ impl<'w, 'a> Writer<'w, 'a> {
             Evaluate { element, row, how } => self.evaluate(element, row, how, operands, ty),
             StoreOutput { element, row } => return self.store_output(element, row, operands),
             SpecializationConstant(global) => self.m.specialization_constant(global),
+            Call(_) | Parameter(_) | SetResult => return self.subroutine_operation(op, operands),
             Stage(op) => return self.stage_operation(op, operands, ty),
             Inline(id) | InlineInput(id) => return self.inline(id, operands),
             _ => return self.system(op, operands, ty),
@@ -300,6 +323,7 @@ impl<'w, 'a> Writer<'w, 'a> {
                 };
                 self.effect(Op::LoopMerge, &[label(merge), label(latch), control.bits()]);
             }
+            None if op == Op::Return && self.return_result() => return,
             None if op == Op::Return && self.interlocked => {
                 self.effect(Op::EndInvocationInterlockEXT, &[]);
             }

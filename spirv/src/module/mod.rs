@@ -43,6 +43,8 @@ pub(crate) struct Module<'a> {
     pub out: Builder,
     /// What errors point at: the source of the instruction being written.
     pub span: Span,
+    /// The id of each of the source's.
+    pub subroutines: Vec<Word>,
     diagnostics: &'a mut Diagnostics,
     value_types: FxHashMap<Ty, Word>,
     buffer_types: FxHashMap<TypeLayoutId, Word>,
@@ -59,6 +61,7 @@ impl<'a> Module<'a> {
             out: Builder::default(),
             span: Span::NONE,
             diagnostics,
+            subroutines: Vec::new(),
             value_types: FxHashMap::default(),
             buffer_types: FxHashMap::default(),
             block_types: FxHashMap::default(),
