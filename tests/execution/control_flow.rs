@@ -110,3 +110,14 @@ fn a_loop_is_unrolled_when_an_offset_or_a_resource_needs_it() {
         .expect("u0", &[5.0f32, 6.0, 7.0, 20.0])
         .dispatch(1);
 }
+
+#[test]
+fn a_loop_stays_if_its_exit_or_a_flag_that_it_sets_matters() {
+    let body = "int2 unused = 0; bool found = false, cleared = false;
+        for (int i = 0; i < In[0]; ++i) unused.y += In[i];
+        for (int j = 0; j < In[0]; ++j) if (In[j] == 7) { found = true; break; }
+        for (int k = 0; k < In[0]; ++k) if (In[k] > 0) cleared = false;
+        Out[0] = unused.x; Out[1] = found; Out[2] = cleared; Out[3] = (min16uint)In[1];";
+    check(body, &[3, 7, 1], &[0, 1, 0, 7]);
+    check(body, &[3, 5, 1], &[0, 0, 0, 5]);
+}

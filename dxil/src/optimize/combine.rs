@@ -294,6 +294,9 @@ fn cast(b: &mut Builder, op: CastOp, value: Value, to: TypeId) -> Option<Value> 
         (Bitcast, Bitcast) | (ZExt, ZExt) | (SExt, SExt) | (Trunc, Trunc) | (FPExt, FPExt) => {
             Some(b.cast(op, source, to))
         }
+        (Trunc, ZExt) if b.ty(source) == to => {
+            Some(b.binary_with(BinaryOp::And, source, mask(b.ty(value))))
+        }
         (ZExt | SExt, Trunc) | (FPExt, FPTrunc) if b.ty(source) == to => Some(source),
         _ => None,
     }

@@ -6,8 +6,10 @@ mod combine;
 mod dead_code;
 mod fold;
 mod hoist;
+mod idle_loops;
 mod loops;
 mod memory;
+mod phi_webs;
 mod promote;
 mod rebuild;
 mod rotate;
@@ -27,9 +29,15 @@ pub fn optimize(module: &mut Module, mut body: Body) -> Body {
     rotate::rotate_loops(&mut body);
     for _ in 0..MAX_ROUNDS {
         let edges = body.edge_count();
+        phi_webs::settle(module, &mut body);
         body = rebuild::rebuild(module, &body);
         dead_code::remove(&mut body);
         blocks::tidy(&mut body);
+        while idle_loops::remove(&mut body) {
+            blocks::merge(&mut body);
+            dead_code::remove(&mut body);
+            blocks::tidy(&mut body);
+        }
         if body.edge_count() == edges {
             break;
         }
