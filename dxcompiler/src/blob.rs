@@ -21,8 +21,10 @@ impl Class for Contents {
     )];
 
     fn offers(&self, id: Guid) -> bool {
-        let is_string =
-            |page| self.code_page == Some(page) && text::is_terminated(self.memory.bytes(), page);
+        let bytes = self.memory.bytes();
+        let is_string = |page| {
+            self.code_page == Some(page) && (bytes.is_empty() || text::is_terminated(bytes, page))
+        };
         match id {
             ids::BLOB_UTF8 => is_string(text::UTF8),
             ids::BLOB_WIDE => is_string(text::WIDE),
@@ -55,11 +57,13 @@ impl Blob {
         Self::new_blob(Contents { memory: bytes.into(), code_page: None })
     }
 
-    /// Text leaves out its byte-order mark.
+    /// Text leaves out its byte-order mark. An empty string has no bytes, not even a terminator,
+    /// and clients tell by that size whether there are errors.
     pub fn encoded(memory: Memory, code_page: u32) -> Self {
         let (bytes, is_text) = (memory.bytes(), code_page != text::UNSTATED);
         let start = text::mark(bytes).filter(|_| is_text).map_or(0, |(_, length)| length);
-        let end = bytes.len();
+        let is_empty = is_text && bytes[start..] == [0; 4][..text::width(code_page)];
+        let end = if is_empty { start } else { bytes.len() };
         let memory = memory.narrow(start..end).expect("a mark is among the bytes");
         Self::new_blob(Contents { memory, code_page: Some(code_page) })
     }

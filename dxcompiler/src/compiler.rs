@@ -48,7 +48,7 @@ impl Compiler {
     ) -> Outcome {
         let source = source.ok_or(Error::INVALID_ARGUMENT)?;
         let text = text::decode(source.bytes(), source.code_page);
-        Com::new(compile(&text, &arguments.strings(count), &handler)).give_as(id, out)
+        Com::new(compile(&text, &arguments.strings(count), &handler, true)).give_as(id, out)
     }
 
     fn disassemble(&self, object: Option<&Buffer>, id: Option<&Guid>, out: Out<Com>) -> Outcome {
@@ -77,7 +77,7 @@ impl Compiler {
         let named = [name.get(), entry_point.get(), profile.get()];
         let all =
             arguments::build(named, arguments.strings(count), defines.get(define_count as usize));
-        out.set(Com::new(compile(&source.get()?.text(), &all, &handler)))
+        out.set(Com::new(compile(&source.get()?.text(), &all, &handler, false)))
     }
 
     fn preprocess(
@@ -95,7 +95,7 @@ impl Compiler {
         let mut all =
             arguments::build(named, arguments.strings(count), defines.get(define_count as usize));
         all.push("-P".into());
-        out.set(Com::new(compile(&source.get()?.text(), &all, &handler)))
+        out.set(Com::new(compile(&source.get()?.text(), &all, &handler, false)))
     }
 
     fn disassemble_blob(&self, object: Lent<com::Blob>, out: Out<Blob>) -> Outcome {
@@ -120,7 +120,7 @@ impl Compiler {
         let named = [name.get(), entry_point.get(), profile.get()];
         let all =
             arguments::build(named, arguments.strings(count), defines.get(define_count as usize));
-        let outputs = compile(&source.get()?.text(), &all, &handler);
+        let outputs = compile(&source.get()?.text(), &all, &handler, debug_file.is_wanted());
         if let Some((blob, name)) = outputs.get(kind::PDB) {
             debug_file.offer(blob.clone());
             if debug_name.is_wanted() {
@@ -131,9 +131,14 @@ impl Compiler {
     }
 }
 
-fn compile(text: &[u8], arguments: &[String], handler: &Lent<IncludeHandler>) -> Outputs {
+fn compile(
+    text: &[u8],
+    arguments: &[String],
+    handler: &Lent<IncludeHandler>,
+    takes_debug_file: bool,
+) -> Outputs {
     let files = ClientFiles(handler.get().ok());
-    run(arguments, &files, |line| {
+    run(arguments, &files, takes_debug_file, |line| {
         SHARED.compile(&Source::new(&line.input, text), &line.options, &files)
     })
 }
@@ -142,9 +147,10 @@ fn compile(text: &[u8], arguments: &[String], handler: &Lent<IncludeHandler>) ->
 pub fn run(
     arguments: &[String],
     files: &ClientFiles,
+    takes_debug_file: bool,
     work: impl FnOnce(&CommandLine) -> Output,
 ) -> Outputs {
-    let line = match CommandLine::parse_for_library(arguments) {
+    let line = match CommandLine::parse_for_library(arguments, takes_debug_file) {
         Ok(line) => line,
         Err(error) => return Outputs::failure(Error::INVALID_ARGUMENT, error),
     };
@@ -172,7 +178,8 @@ pub fn run(
     let name =
         |destination| line.output(destination).filter(|&path| path != "-").unwrap_or_default();
     outputs.add(primary, product, name(destination));
-    let errors = line.render_diagnostics(&output, line.diagnostic_format.unwrap_or_default());
+    let errors = line.render_diagnostics(&output, line.diagnostic_format.unwrap_or_default())
+        + output.printed_ir();
     outputs.add(kind::ERRORS, encode(&errors), name(Destination::Diagnostics));
     for (kind, destination) in [
         (kind::HASH, Destination::Hash),
@@ -182,6 +189,12 @@ pub fn run(
         if let Some(part) = output.part(destination) {
             outputs.add(kind, Blob::binary(part.to_vec()), name(destination));
         }
+    }
+    if let Some(name) = output.debug_file_name() {
+        outputs.add(kind::PDB, Blob::binary(output.debug_file().to_vec()), name);
+    }
+    if let Some(trace) = output.time_trace() {
+        outputs.add(kind::TIME_TRACE, encode(trace), "");
     }
     if line.list_includes {
         outputs.add(kind::REMARKS, encode(&Vec::from_iter(output.included_files()).join("\n")), "");

@@ -12,10 +12,16 @@ use crate::ids;
 /// Without a handler there are no files.
 pub struct ClientFiles<'a>(pub Option<&'a Com<IncludeHandler>>);
 
-/// A path as DXC gives it to clients, which expect a relative one to start with `./`.
+/// A path as DXC gives it to clients, with `./` before a relative one and no doubled slash.
 pub fn spelled(path: &str) -> String {
-    let is_anchored = path.starts_with("./") || Path::new(path).has_root();
-    format!("{}{path}", if is_anchored { "" } else { "./" }).replace('/', MAIN_SEPARATOR_STR)
+    let start = match path.as_bytes() {
+        [b'/', b'/', ..] => "//",
+        [b'/', ..] => "/",
+        _ if path.starts_with("./") || Path::new(path).has_root() => "",
+        _ => "./",
+    };
+    let parts = Vec::from_iter(path.split('/').filter(|part| !part.is_empty()));
+    format!("{start}{}", parts.join("/")).replace('/', MAIN_SEPARATOR_STR)
 }
 
 impl ClientFiles<'_> {

@@ -56,6 +56,6 @@ impl Linker {
             &[],
         );
         let link = |line: &hlslc::CommandLine| hlslc::link(&libraries, &line.options);
-        out.set(Com::new(compiler::run(&all, &ClientFiles(None), link)))
+        out.set(Com::new(compiler::run(&all, &ClientFiles(None), true, link)))
     }
 }

@@ -147,7 +147,8 @@ impl PdbUtils {
     }
 
     fn entry_point<T: Text>(&self, out: Out<T>) -> Outcome {
-        give(self.value_of("E").as_deref().unwrap_or("main"), out)
+        let default = if self.0.lock().sources.files.is_empty() { "" } else { "main" };
+        give(self.value_of("E").as_deref().unwrap_or(default), out)
     }
 
     fn hash(&self, out: Out<Blob>) -> Outcome {

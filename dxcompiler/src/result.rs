@@ -20,6 +20,7 @@ pub mod kind {
     pub const ROOT_SIGNATURE: u32 = 9;
     pub const REMARKS: u32 = 11;
     pub const TIME_REPORT: u32 = 12;
+    pub const TIME_TRACE: u32 = 13;
 }
 
 pub struct Outputs {

@@ -32,6 +32,10 @@
 // RUN: %hlslc -dumpbin marked -getprivate copy && cmp private copy
 // RUN: %hlslc -dumpbin marked -Qstrip_priv -Fo unmarked && cmp whole unmarked
 
+// RUN: %hlslc -T ps_6_0 %s -Zi -Qembed_debug -Fo debuggable
+// RUN: %hlslc -dumpbin debuggable -Qstrip_debug -Fd module -Fo lean && obj2yaml lean | not grep ILDB
+// RUN: %hlslc -dumpbin module | grep 'DISubprogram(.*name: "main"'
+
 // RUN: not %hlslc -dumpbin whole -getprivate copy 2>&1 | grep 'has no private data'
 // RUN: not %hlslc -dumpbin bare -extractrootsignature -Fo never 2>&1 | grep 'has no root signature'
 // RUN: not %hlslc -dumpbin %s 2>&1 | grep 'is not a DXIL container'

@@ -1,5 +1,6 @@
 //! The options that read, add and remove the parts of a finished container.
 
+use hlslc_dxil::reflect::Sources;
 use hlslc_dxil::{Container, as_container};
 
 use super::{CommandLine, Destination};
@@ -32,7 +33,11 @@ impl Destination {
 #[doc(hidden)]
 impl CommandLine {
     /// Reads the arguments of a compile in memory, which needs no input and writes no file.
-    pub fn parse_for_library(arguments: &[String]) -> Result<Self, OptionError> {
+    /// Debug information stays in a container only for a caller that takes no debug file.
+    pub fn parse_for_library(
+        arguments: &[String],
+        takes_debug_file: bool,
+    ) -> Result<Self, OptionError> {
         let mut line = Self::read(Options::without_profile(), arguments).map_err(OptionError)?;
         // The library encodes its text itself.
         line.options.unused_encoding = None;
@@ -41,6 +46,9 @@ impl CommandLine {
         }
         if line.options.emit == Emit::Object && line.options.target == Target::Dxil {
             use Destination::*;
+            let debug = &mut line.options.debug;
+            debug.strip |= takes_debug_file;
+            debug.embed |= debug.full && !debug.strip;
             let unnamed =
                 [Object, ReflectionData, RootSignature, Hash].map(|it| (it, String::new()));
             line.outputs.extend(unnamed);
@@ -123,6 +131,7 @@ impl CommandLine {
                 (b"STAT", std::mem::take(&mut container.strip_reflection)),
                 (b"RTS0", std::mem::take(&mut container.strip_root_signature)),
                 (b"PRIV", self.parts.strip_private),
+                (b"ILDB", self.parts.reads_object && self.options.debug.strip),
             ];
             self.parts.stripped.extend(flags.iter().filter(|(_, is_set)| *is_set).map(|it| it.0));
         }
@@ -169,6 +178,12 @@ impl CommandLine {
                 output.diagnostics.push(Diagnostic::new(Severity::Note, message));
             }
             output.parts.extend(contents.map(|contents| (*kind, contents)));
+        }
+        if options.reads_object && self.output(Destination::Debug).is_some() {
+            let module = original.part(b"ILDB").ok_or("the container has no debug information")?;
+            let name = Sources::of(&original).and_then(|it| it.debug_file_name);
+            output.debug_file =
+                Some((name.ok_or("the container names no debug file")?, module.into()));
         }
         if options.extract_root_signature {
             output.object = root_signature().ok_or("the container has no root signature")?;

@@ -59,8 +59,9 @@ impl Memory {
         }
     }
 
+    /// With no bytes, it still reads as an empty string of any width.
     pub fn address(&self) -> Address {
-        if self.size == 0 { Address::NULL } else { Address(self.start.cast()) }
+        if self.size == 0 { Address::of(&[0u32]) } else { Address(self.start.cast()) }
     }
 }
 

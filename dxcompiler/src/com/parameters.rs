@@ -27,7 +27,7 @@ impl<T> Parameter for Out<T> {
     fn prepare(&self) {
         if !self.0.is_null() {
             // SAFETY: the caller has room for a `T`.
-            unsafe { self.0.write_bytes(0, 1) };
+            unsafe { self.0.cast::<u8>().write_bytes(0, size_of::<T>()) };
         }
     }
 }

@@ -87,7 +87,8 @@ impl Shader {
         let bindings = Bindings::new(&reflection.resources);
         let inputs = Signature::new(&entry.inputs, true, entry.domain);
         let outputs = Signature::new(&entry.outputs, false, entry.domain);
-        let shared = Signature::new(&entry.shared, entry.stage == Stage::Domain, entry.domain);
+        // DXC masks patch constants as outputs, even in a domain shader.
+        let shared = Signature::new(&entry.shared, false, entry.domain);
         let count = |name: &str| reflection.counters.get(name).copied().unwrap_or(0);
         let of_arrays = |what| {
             let each =

@@ -82,8 +82,12 @@ fn embed_sources(module: &mut Module, Input { sources, options, .. }: Input) {
         module.node(&fields)
     };
     let arguments = &options.debug.arguments;
-    let words: Vec<_> =
-        arguments.iter().flat_map(|(name, value)| [format!("-{name}"), value.clone()]).collect();
+    let spell = |(name, value): &(&str, String)| match *name {
+        // DXC takes a warning's name only joined to the option.
+        "W" => [format!("-W{value}"), String::new()],
+        _ => [format!("-{name}"), value.clone()],
+    };
+    let words: Vec<_> = arguments.iter().flat_map(spell).collect();
     let contents: Vec<_> = sources
         .shown_files()
         .map(|file| strings(&mut [&*file.path, &file.text].into_iter()))

@@ -162,6 +162,10 @@ impl Types {
         id
     }
 
+    pub fn is_taken(&self, name: &str) -> bool {
+        self.namesakes.contains_key(name)
+    }
+
     pub fn handle(&mut self) -> TypeId {
         let opaque = self.pointer(TypeId::I8, AddressSpace::Private);
         self.named_struct("dx.types.Handle", &[opaque])

@@ -237,7 +237,7 @@ impl Declarations {
                 let name = super::without_number(types.overload_name(ty));
                 let (size, members) = (annotation.at(0).number()?, self.members(ty, annotation)?);
                 return Some(self.structure(
-                    name.trim_start_matches("struct."),
+                    name.trim_start_matches("hostlayout.").trim_start_matches("struct."),
                     size,
                     alignment,
                     members,

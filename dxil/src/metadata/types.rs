@@ -168,7 +168,11 @@ impl<'a> Maker<'a> {
                     bit_fields => Part { name: "", bit_fields, ..Part::of(shader, member) },
                 };
                 let parts = (0..).zip(members).map(part).collect();
-                let name = format!("struct.{}", &shader.names[*name]);
+                let mut name = format!("struct.{}", &shader.names[*name]);
+                // A number would become part of the name that reflection gives; this prefix does not.
+                while self.module.types.is_taken(&name) {
+                    name.insert_str(0, "hostlayout.");
+                }
                 let ty = self.structure(&name, shader.layout.types[layout].size, parts);
                 self.made.structs.insert(layout, ty);
                 ty
@@ -225,6 +229,13 @@ impl<'a> Maker<'a> {
                 (Some(matrix.scalar), None, node)
             }
             _ => (None, None, None),
+        };
+        let types = &self.shader.program.types;
+        let scalar = match part.declared.map(|ty| types[types.innermost(ty)]) {
+            Some(program::Type::Enum(id)) if types.enums[id].is_shown_unsigned => {
+                Some(Scalar::Uint)
+            }
+            _ => scalar,
         };
         let items = [
             (tag::NAME, (!part.name.is_empty()).then(|| module.string_field(part.name)).flatten()),

@@ -40,6 +40,10 @@ impl Sources {
         } else if container.part(b"ILDB").is_some() {
             sources.read_metadata(container)?;
         }
+        // A warning's name is never a word of its own.
+        for (name, value) in sources.arguments.iter_mut().filter(|(name, _)| name == "W") {
+            *name += &std::mem::take(value);
+        }
         Some(sources)
     }
 

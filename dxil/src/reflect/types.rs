@@ -207,6 +207,9 @@ impl<'a> Types<'a> {
             (stored::Type::Struct { name: Some(name), .. }, _) if !is_object(name) => {
                 let mut members = self.members(ty, packing).unwrap_or_default();
                 members.retain(|member| !matches!(member.ty.shape, Shape::Object));
+                if members.iter().all(|member| member.ty.size() == 0) {
+                    members.clear();
+                }
                 Shape::Struct { name: name.clone(), members }
             }
             (stored::Type::Struct { .. }, _) | (_, None) => Shape::Object,

@@ -140,6 +140,7 @@ impl Resource<'_> {
     /// Its space, and its first and last registers. What a library leaves unbound is all ones.
     pub fn range(&self) -> [u32; 3] {
         let space = self.binding.map(|binding| binding.space).or(self.declared_register().1);
+        let space = space.or(self.name.starts_with('$').then_some(0));
         let first = self.binding.map_or(u32::MAX, |binding| binding.slot);
         let last = self.count().map_or(u32::MAX, |count| first.wrapping_add(count).wrapping_sub(1));
         [space.unwrap_or(u32::MAX), first, last]

@@ -129,6 +129,8 @@ pub struct BitField {
 pub struct Enum {
     pub name: Symbol,
     pub underlying: Scalar,
+    /// Whether reflection calls it a `uint`, as DXC does if it is a plain `enum` with no negatives.
+    pub is_shown_unsigned: bool,
 }
 
 #[derive(Debug, Default)]

@@ -350,7 +350,8 @@ impl<'a> Sema<'a> {
         let text = path.map_or("anon", |path| self.text(path.name.symbol)).to_owned();
         let scope = self.new_scope(Some(self.cx.scope), ScopeKind::Enum, &text);
         let name = self.names.intern(self.scopes[scope].prefix.trim_end_matches("::"));
-        let id = self.program.types.enums.push(Enum { name, underlying });
+        let is_shown_unsigned = definition.underlying.is_none() && !definition.scoped;
+        let id = self.program.types.enums.push(Enum { name, underlying, is_shown_unsigned });
         // Until the closing brace, the enumerators of even a scoped enum are plain numbers.
         self.enums.push(EnumInfo { scope, is_scoped: false });
         let ty = self.intern(Type::Enum(id));
@@ -363,6 +364,7 @@ impl<'a> Sema<'a> {
                 .and_then(|it| self.constant_integer(it, "an enumerator's value").ok())
                 .unwrap_or(next);
             next = value.wrapping_add(1);
+            self.program.types.enums[id].is_shown_unsigned &= value >= 0;
             let number = Number::Int(numeric::wrap(value, underlying));
             let entity = Entity::Constant(self.constant([number].into(), ty, name.span));
             if let Some(old) = self.scopes[scope].entries.insert(name.symbol, entity) {

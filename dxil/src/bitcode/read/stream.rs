@@ -184,3 +184,39 @@ pub fn signed(field: u64) -> i64 {
         magnitude => magnitude,
     }
 }
+
+/// DXC abbreviates in ways that our writer never does.
+#[test]
+fn abbreviations_come_from_a_block_itself_or_from_the_block_of_information() {
+    const TO_WORD: (u32, u32) = (0, 0);
+    let enter = |id, outer_bits| [(ENTER_BLOCK, outer_bits), (id, 8), (3, 4), TO_WORD, (0, 32)];
+    let end = [(END_BLOCK, 3), TO_WORD];
+    let pieces: [&[(u32, u32)]; 12] = [
+        &[(crate::bitcode::MAGIC, 32)],
+        &enter(8, 2),
+        &enter(BLOCK_INFO, 3),
+        &[(UNABBREVIATED_RECORD, 3), (1, 6), (1, 6), (14, 6)],
+        // The code 1, then an array of 6-bit characters.
+        &[(DEFINE_ABBREVIATION, 3), (3, 5), (1, 1), (1, 8), (0, 1), (3, 3), (0, 1), (4, 3)],
+        &end,
+        &enter(14, 3),
+        // A code of 2 bits, then a number in chunks of 4.
+        &[(DEFINE_ABBREVIATION, 3), (2, 5), (0, 1), (1, 3), (2, 5), (0, 1), (2, 3), (4, 5)],
+        &[(4, 3), (3, 6), (3, 6), (23, 6), (62, 6)],
+        &[(5, 3), (2, 2), (0b1001, 4), (0b0011, 4)],
+        &end,
+        &end,
+    ];
+    let mut bits = Vec::new();
+    for (value, width) in pieces.concat() {
+        bits.extend((0..width).map(|at| (value >> at & 1) as u8));
+        bits.resize(if width == 0 { bits.len().next_multiple_of(32) } else { bits.len() }, 0);
+    }
+    let bytes =
+        Vec::from_iter(bits.chunks(8).map(|it| it.iter().rfold(0, |high, bit| high << 1 | bit)));
+
+    let module = Block::outermost(&bytes).expect("it is well formed");
+    let name = b"dx.".map(u64::from);
+    assert_eq!(Vec::from_iter(module.records_in(14)), [(1, &name[..]), (2, &[25])]);
+    assert!(Block::outermost(&bytes[..bytes.len() - 4]).is_none());
+}

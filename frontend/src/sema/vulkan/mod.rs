@@ -77,7 +77,7 @@ impl Sema<'_> {
         };
         let spelled: Vec<_> = arguments.iter().map(|&it| self.spell_argument(it)).collect();
         let name = self.names.intern(&format!("{}<{}>", template.name(), spelled.join(", ")));
-        self.program.types.enums.push(Enum { name, underlying });
+        self.program.types.enums.push(Enum { name, underlying, is_shown_unsigned: false });
         let scope = self.new_scope(Some(scope::ROOT), ScopeKind::Namespace, "");
         self.enums.push(EnumInfo { scope, is_scoped: true });
         let ty = self.intern(Type::Enum(id));
