@@ -294,7 +294,10 @@ fn cast(b: &mut Builder, op: CastOp, value: Value, to: TypeId) -> Option<Value> 
         (Bitcast, Bitcast) | (ZExt, ZExt) | (SExt, SExt) | (Trunc, Trunc) | (FPExt, FPExt) => {
             Some(b.cast(op, source, to))
         }
-        (Trunc, ZExt) if b.ty(source) == to => {
+        // A load that is narrowed is of a narrow variable, for which DXC reports minimum precision.
+        (Trunc, ZExt)
+            if b.ty(source) == to && b.operands_of::<1>(Opcode::Load, source).is_none() =>
+        {
             Some(b.binary_with(BinaryOp::And, source, mask(b.ty(value))))
         }
         (ZExt | SExt, Trunc) | (FPExt, FPTrunc) if b.ty(source) == to => Some(source),
