@@ -1,11 +1,10 @@
 // RUN: %hlslc -T cs_6_0 -E idle %s | FileCheck %s --check-prefix=IDLE --implicit-check-not=lights --implicit-check-not='br i1'
-// RUN: %hlslc -T cs_6_0 -E waiting %s | FileCheck %s --check-prefix=WAITING
 // RUN: %hlslc -T cs_6_0 -E flag %s | FileCheck %s --check-prefix=FLAG --implicit-check-not=lights
 // RUN: %hlslc -T cs_6_0 -E narrow %s | FileCheck %s --check-prefix=NARROW --implicit-check-not=LOW_PRECISION
 
 // Reflection lists what optimised code uses, so these must go as they do in DXC.
 StructuredBuffer<float> lights;
-globallycoherent RWStructuredBuffer<uint> results;
+RWStructuredBuffer<uint> results;
 
 // IDLE: bufferStore
 [numthreads(1, 1, 1)] void idle(uint id : SV_DispatchThreadID) {
@@ -16,13 +15,6 @@ globallycoherent RWStructuredBuffer<uint> results;
       sum.y += lights[j];
     }
   results[0] = sum.x;
-}
-
-// WAITING: bufferLoad
-// WAITING: br i1
-[numthreads(1, 1, 1)] void waiting() {
-  while (results[0] == 0) {}
-  results[1] = 1;
 }
 
 // FLAG: bufferStore

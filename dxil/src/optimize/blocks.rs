@@ -16,15 +16,24 @@ pub fn tidy(body: &mut Body) {
 fn skip_empty_arms(body: &mut Body) -> bool {
     let mut changed = false;
     for &block in body.order.iter().rev() {
+        let destination = |target: BlockId| match body
+            .code(target)
+            .next()
+            .map(|first| &body.instructions[first].operands[..])
+        {
+            Some(&[Value::Block(next)]) => next,
+            _ => target,
+        };
         let mut targets = body.successors(block);
         let Some(first) = targets.next() else { continue };
         let rest: Vec<_> = targets.collect();
         let is_join = |&join: &BlockId| {
-            !body.has_phis(join)
-                && rest.iter().all(|&target| target == join || body.destination(target) == join)
+            let has_phis =
+                body.instructions[body.blocks[join].instructions[0]].opcode == Opcode::Phi;
+            !has_phis && rest.iter().all(|&target| target == join || destination(target) == join)
         };
         let join =
-            [first, body.destination(first)].into_iter().find(is_join).filter(|_| !rest.is_empty());
+            [first, destination(first)].into_iter().find(is_join).filter(|_| !rest.is_empty());
         if let Some((join, &last)) = join.zip(body.blocks[block].instructions.last()) {
             body.instructions[last].opcode = Opcode::Branch;
             body.instructions[last].operands = [Value::Block(join)][..].into();
@@ -34,21 +43,7 @@ fn skip_empty_arms(body: &mut Body) -> bool {
     changed
 }
 
-impl Body {
-    /// Where a block jumps to if it does nothing else; otherwise the block itself.
-    pub(super) fn destination(&self, block: BlockId) -> BlockId {
-        match self.code(block).next().map(|first| &self.instructions[first].operands[..]) {
-            Some(&[Value::Block(next)]) => next,
-            _ => block,
-        }
-    }
-
-    pub(super) fn has_phis(&self, block: BlockId) -> bool {
-        self.instructions[self.blocks[block].instructions[0]].opcode == Opcode::Phi
-    }
-}
-
-pub fn merge(body: &mut Body) {
+fn merge(body: &mut Body) {
     let graph = body.graph();
     body.order = graph.order().iter().map(|&index| BlockId::new(index)).collect();
     // The block that each one's instructions now live in.

@@ -6,7 +6,6 @@ mod combine;
 mod dead_code;
 mod fold;
 mod hoist;
-mod idle_loops;
 mod loops;
 mod memory;
 mod phi_webs;
@@ -33,11 +32,6 @@ pub fn optimize(module: &mut Module, mut body: Body) -> Body {
         body = rebuild::rebuild(module, &body);
         dead_code::remove(&mut body);
         blocks::tidy(&mut body);
-        while idle_loops::remove(&mut body) {
-            blocks::merge(&mut body);
-            dead_code::remove(&mut body);
-            blocks::tidy(&mut body);
-        }
         if body.edge_count() == edges {
             break;
         }
