@@ -23,6 +23,8 @@
 
 mod command_line;
 mod compiler;
+#[cfg(feature = "cpu")]
+pub mod cpu;
 mod debug;
 mod diagnostic;
 mod files;

@@ -4,7 +4,9 @@ use std::fmt;
 use std::time::Duration;
 
 use hlslc_frontend as frontend;
-use hlslc_frontend::options::{Api, LanguageVersion, ShaderModel, Stage, VulkanOptions};
+use hlslc_frontend::options::{
+    Api, DebugLevel, Executor, LanguageVersion, ShaderModel, Stage, VulkanOptions,
+};
 use hlslc_frontend::warnings::WarningOptions;
 use hlslc_frontend::{Diagnostics, Span};
 
@@ -22,6 +24,8 @@ pub enum Target {
     Dxil,
     /// A SPIR-V module, for Vulkan.
     Spirv,
+    /// The PTX text of a CUDA kernel, from a compute shader. It needs the feature `cpu`.
+    Ptx,
 }
 
 /// What a compile produces.
@@ -69,6 +73,9 @@ pub struct Options {
     /// The shortest event to keep in that trace.
     pub(crate) time_trace_least: Duration,
     pub(crate) print_after: Vec<&'static str>,
+    /// Of a shader that is run.
+    #[cfg(feature = "cpu")]
+    pub(crate) wave_size: Option<u32>,
     /// `-disable-llvm-passes`.
     pub(crate) skip_passes: bool,
     /// A `rootsig` profile: the entry point names a macro, and there is no shader.
@@ -88,7 +95,7 @@ impl Options {
         Ok(options)
     }
 
-    /// Chooses DXIL or SPIR-V.
+    /// Chooses DXIL, SPIR-V or PTX.
     #[must_use]
     pub fn target(mut self, target: Target) -> Self {
         self.target = target;
@@ -156,6 +163,8 @@ impl Options {
             time_trace: false,
             time_trace_least: Duration::ZERO,
             print_after: Vec::new(),
+            #[cfg(feature = "cpu")]
+            wave_size: None,
             skip_passes: false,
             root_signature_only: false,
             unused_encoding: None,
@@ -212,6 +221,22 @@ impl Options {
         if self.target == Target::Spirv {
             resolved.api = Api::Vulkan(self.vulkan.clone());
             resolved.container.root_signature_macro = None;
+        }
+        if self.target == Target::Ptx {
+            resolved.executor = Executor::Native;
+            if !cfg!(feature = "cpu") {
+                diagnostics.error(Span::NONE, "PTX is not supported without the feature 'cpu'");
+            }
+        }
+        if resolved.executor != Executor::Driver {
+            if std::mem::take(&mut resolved.debug).level != DebugLevel::None
+                && self.target == Target::Ptx
+            {
+                diagnostics.note(Span::NONE, "PTX has no debug information");
+            }
+            if resolved.executor == Executor::Checked {
+                resolved.debug.level = DebugLevel::Lines;
+            }
         }
         if let Some(conflict) = conflict(&resolved) {
             diagnostics.error(Span::NONE, conflict);

@@ -1,5 +1,8 @@
 //! The stages of a compile, in order.
 
+#[cfg(feature = "cpu")]
+pub(crate) mod native;
+
 use std::collections::HashSet;
 
 use hlslc_codegen::{Input, Unit, Watch};
@@ -23,6 +26,8 @@ struct Compile<'a> {
     diagnostics: Diagnostics,
     output: Output,
     progress: Progress,
+    #[cfg(feature = "cpu")]
+    kernel: Option<hlslc_cpu::Kernel>,
 }
 
 pub(crate) fn run(
@@ -79,6 +84,8 @@ impl<'a> Compile<'a> {
             names: Interner::default(),
             diagnostics,
             output: Output::default(),
+            #[cfg(feature = "cpu")]
+            kernel: None,
         }
     }
 
@@ -185,7 +192,7 @@ impl<'a> Compile<'a> {
         layout: &mut Layout,
         sources: &SourceMap,
     ) -> Option<()> {
-        let Self { request, options, names, diagnostics, progress, output } = self;
+        let Self { request, options, names, diagnostics, progress, output, .. } = self;
         let wants_ir = request.emit == Emit::LlvmIr;
         let keep_names = wants_ir || !request.print_after.is_empty();
         let input = Input { program, names, options, sources };
@@ -206,6 +213,10 @@ impl<'a> Compile<'a> {
         let view = unit.view(layout, diagnostics);
         drop(unit);
         progress.end_stage("import", diagnostics)?;
+        #[cfg(feature = "cpu")]
+        if options.executor != frontend::options::Executor::Driver {
+            return self.generate_native(view, program, layout, sources);
+        }
 
         let disassemble = request.emit == Emit::Disassembly;
         if options.vulkan().is_some() {

@@ -33,6 +33,9 @@ for program in ./shared ./static; do
     $program | expect '"name": "color"'
     $program | expect "line 2 of flat.hlsl: use of undeclared identifier 'color'"
 done
+cc -std=c99 -Wall -Wextra -Werror "$examples/c/run.c" "${static[@]/#-lhlslc/-l:libhlslc.a}" -o run
+./run | expect "the values are 5.5 and 4.5"
+./run | expect "depth.hlsl:10:5: error: a write to 'Values' is out of bounds"
 
 cp -r "$examples/cmake" "my game"
 cmake -G Ninja -S "my game" -B build -DCMAKE_PREFIX_PATH="$prefix" >/dev/null

@@ -19,11 +19,66 @@ typedef enum hlslc_severity {
     HLSLC_ERROR,
 } hlslc_severity;
 
+// How one channel of a texel is stored.
+typedef enum hlslc_channel {
+    HLSLC_UNORM8,
+    HLSLC_SRGB8,
+    HLSLC_SNORM8,
+    HLSLC_UINT8,
+    HLSLC_SINT8,
+    HLSLC_UNORM16,
+    HLSLC_SNORM16,
+    HLSLC_UINT16,
+    HLSLC_SINT16,
+    HLSLC_FLOAT16,
+    HLSLC_UINT32,
+    HLSLC_SINT32,
+    HLSLC_FLOAT32,
+    HLSLC_UINT64,
+    HLSLC_SINT64,
+    HLSLC_FLOAT64,
+} hlslc_channel;
+
+typedef enum hlslc_filter {
+    HLSLC_POINT,
+    HLSLC_LINEAR,
+} hlslc_filter;
+
+// What a coordinate outside zero to one means.
+typedef enum hlslc_addressing {
+    HLSLC_CLAMP,
+    HLSLC_WRAP,
+    HLSLC_MIRROR,
+    HLSLC_MIRROR_ONCE,
+    HLSLC_BORDER,
+} hlslc_addressing;
+
+// Of the reference value with the texel.
+typedef enum hlslc_comparison {
+    HLSLC_NEVER,
+    HLSLC_LESS,
+    HLSLC_EQUAL,
+    HLSLC_LESS_EQUAL,
+    HLSLC_GREATER,
+    HLSLC_NOT_EQUAL,
+    HLSLC_GREATER_EQUAL,
+    HLSLC_ALWAYS,
+} hlslc_comparison;
+
 // Remembers what its compiles have in common. An edited file is always noticed.
 typedef struct hlslc_compiler hlslc_compiler;
 
+// A compute shader as machine code. Any number of threads may dispatch it at once.
+typedef struct hlslc_kernel hlslc_kernel;
+
+// A bottom-level acceleration structure.
+typedef struct hlslc_model hlslc_model;
+
 // The products and diagnostics of one compile.
 typedef struct hlslc_result hlslc_result;
+
+// A top-level acceleration structure.
+typedef struct hlslc_scene hlslc_scene;
 
 // A run of bytes. Empty ones may have no address.
 typedef struct hlslc_bytes {
@@ -57,6 +112,29 @@ typedef struct hlslc_request {
     void *context;
 } hlslc_request;
 
+// Triangles or procedural boxes.
+typedef struct hlslc_geometry {
+    // Three floats for each corner: three corners of a triangle, or a box's least and greatest.
+    const float *corners;
+    // Of triangles or boxes.
+    size_t count;
+    bool boxes;
+    bool opaque;
+} hlslc_geometry;
+
+// A model placed in a scene.
+typedef struct hlslc_instance {
+    const struct hlslc_model *model;
+    // From the model's space to the world's, row by row.
+    float transform[3][4];
+    uint32_t id;
+    uint32_t contribution;
+    // Direct3D's `D3D12_RAYTRACING_INSTANCE_FLAGS`.
+    uint32_t flags;
+    // A ray sees it only if their masks share a bit.
+    uint8_t mask;
+} hlslc_instance;
+
 // One error or warning. A later version may add members.
 typedef struct hlslc_diagnostic {
     enum hlslc_severity severity;
@@ -70,6 +148,57 @@ typedef struct hlslc_diagnostic {
     // As the command line prints it, with the source line and any notes.
     const char *rendered;
 } hlslc_diagnostic;
+
+typedef struct hlslc_sampler {
+    enum hlslc_filter minify;
+    enum hlslc_filter magnify;
+    enum hlslc_filter mip;
+    enum hlslc_addressing addressing[3];
+    float border[4];
+    float level_bias;
+    // The least and the greatest level of detail.
+    float level_range[2];
+    enum hlslc_comparison comparison;
+} hlslc_sampler;
+
+// One resource of a dispatch: a sampler, a scene, or else memory. Start from zeroes.
+typedef struct hlslc_binding {
+    // A resource or constant; "Maps[2]"; "ResourceDescriptorHeap[2]"; or "register(t2, space1)".
+    const char *name;
+    // In Direct3D's layout. A texture goes row by row, then layer by layer, then level by level.
+    const void *data;
+    // In bytes.
+    size_t size;
+    // Whether the shader may write to `data`, which then must not overlap another binding's.
+    bool writable;
+    // A texture's width, height, and depth or layers; or zeroes.
+    uint32_t extent[3];
+    // A texture's mip levels, if it has more than one.
+    uint32_t levels;
+    // A multisampled texture's samples.
+    uint32_t samples;
+    // How many channels a texel has, or zero if its format is the shader's element type.
+    uint32_t channels;
+    // How each of those is stored.
+    enum hlslc_channel channel;
+    // The counter of a structured buffer, or null.
+    uint32_t *counter;
+    const struct hlslc_sampler *sampler;
+    const struct hlslc_scene *scene;
+} hlslc_binding;
+
+// One dispatch. Start from zeroes, and set `struct_size`.
+typedef struct hlslc_dispatch {
+    // `sizeof(hlslc_dispatch)`, which lets a later version add members here and to a binding.
+    size_t struct_size;
+    uint32_t groups[3];
+    const struct hlslc_binding *bindings;
+    size_t binding_count;
+    // Zero for one on each core.
+    uint32_t threads;
+    // Zero for no limit.
+    uint32_t timeout_milliseconds;
+} hlslc_dispatch;
 
 #ifdef __cplusplus
 extern "C" {
@@ -89,6 +218,18 @@ void hlslc_compiler_destroy(struct hlslc_compiler *compiler);
 struct hlslc_result *hlslc_compile(const struct hlslc_compiler *compiler,
                                    const struct hlslc_request *request);
 
+// A new model, for `hlslc_model_destroy` to free. It copies the geometry.
+struct hlslc_model *hlslc_model_create(const struct hlslc_geometry *geometries, size_t count);
+
+// Frees a model, or does nothing with null. The scenes that show it live on.
+void hlslc_model_destroy(struct hlslc_model *model);
+
+// A new scene, for `hlslc_scene_destroy` to free. An instance with no model is never hit.
+struct hlslc_scene *hlslc_scene_create(const struct hlslc_instance *instances, size_t count);
+
+// Frees a scene, or does nothing with null.
+void hlslc_scene_destroy(struct hlslc_scene *scene);
+
 // Frees a result, or does nothing with null.
 void hlslc_result_destroy(struct hlslc_result *result);
 
@@ -98,7 +239,8 @@ bool hlslc_result_succeeded(const struct hlslc_result *result);
 // The DXIL container or SPIR-V module. Empty after an error.
 struct hlslc_bytes hlslc_result_object(const struct hlslc_result *result);
 
-// What an option such as -P or -emit-llvm asks for. It does not end with a zero.
+// What an option such as -P or -emit-llvm asks for, or what a dispatch printed.
+// It does not end with a zero.
 struct hlslc_bytes hlslc_result_text(const struct hlslc_result *result);
 
 // The object's interface as JSON, as --reflect writes it. Null if there is no object.
@@ -113,6 +255,24 @@ const struct hlslc_diagnostic *hlslc_result_diagnostic(const struct hlslc_result
 
 // The path of one file that was read besides the source, or null after the last.
 const char *hlslc_result_included_file(const struct hlslc_result *result, size_t index);
+
+// Compiles a compute shader for the CPU. It always gives a result, for `hlslc_result_destroy` to
+// free, and sets `*kernel` to a kernel for `hlslc_kernel_destroy` to free, or to null.
+//
+// A `wave_size` of zero is the default. With `check`, a dispatch fails if it makes a NaN or an
+// infinity, reads what is uninitialised, goes out of bounds, races on groupshared memory, or meets
+// a barrier with only part of a group.
+struct hlslc_result *hlslc_kernel_compile(const struct hlslc_request *request,
+                                          uint32_t wave_size,
+                                          bool check,
+                                          struct hlslc_kernel **kernel);
+
+// Frees a kernel, or does nothing with null.
+void hlslc_kernel_destroy(struct hlslc_kernel *kernel);
+
+// Runs every group. It always gives a result, whose text is what `printf` wrote.
+struct hlslc_result *hlslc_kernel_dispatch(const struct hlslc_kernel *kernel,
+                                           const struct hlslc_dispatch *dispatch);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -6,7 +6,11 @@
 mod compiler;
 mod files;
 mod foreign;
+#[cfg(feature = "cpu")]
+mod objects;
 mod result;
+#[cfg(feature = "cpu")]
+mod run;
 
 use std::ffi::c_char;
 

@@ -4,6 +4,7 @@ use std::ffi::{CString, c_char};
 use std::ptr;
 use std::sync::OnceLock;
 
+use hlslc::reflection::Reflection;
 use hlslc::{Diagnostic, Output, Severity};
 
 use crate::foreign::{c_string, hlslc_bytes};
@@ -12,6 +13,8 @@ use crate::foreign::{c_string, hlslc_bytes};
 pub struct hlslc_result {
     output: Output,
     succeeded: bool,
+    /// By a dispatch.
+    printed: Option<String>,
     messages: CString,
     reflection: OnceLock<CString>,
     diagnostics: Vec<hlslc_diagnostic>,
@@ -47,8 +50,26 @@ impl hlslc_result {
     /// An `Err` says why no compile could start.
     pub(crate) fn new(outcome: Result<Output, String>) -> Self {
         let refusal = outcome.as_ref().err().map(|why| Diagnostic::new(Severity::Error, why));
-        let output = outcome.unwrap_or_default();
-        let found = || output.diagnostics().iter().chain(&refusal);
+        Self::with(outcome.unwrap_or_default(), refusal.as_slice())
+    }
+
+    /// Of compiling a kernel, or of dispatching one.
+    #[cfg(feature = "cpu")]
+    pub(crate) fn of_run(
+        diagnostics: &[Diagnostic],
+        printed: &str,
+        reflection: Option<&Reflection>,
+    ) -> Self {
+        let reflection = reflection.map_or_else(OnceLock::new, |it| c_string(&it.to_json()).into());
+        Self {
+            printed: Some(printed.into()),
+            reflection,
+            ..Self::with(Output::default(), diagnostics)
+        }
+    }
+
+    fn with(output: Output, others: &[Diagnostic]) -> Self {
+        let found = || output.diagnostics().iter().chain(others);
         let mut strings = Vec::new();
         let mut keep = |text: &str| strings.push_mut(c_string(text)).as_ptr();
         let convert = |diagnostic: &Diagnostic| hlslc_diagnostic {
@@ -64,7 +85,8 @@ impl hlslc_result {
             rendered: keep(&diagnostic.to_string()),
         };
         Self {
-            succeeded: output.succeeded() && refusal.is_none(),
+            succeeded: found().all(|diagnostic| diagnostic.severity() != Severity::Error),
+            printed: None,
             messages: c_string(&found().map(Diagnostic::to_string).collect::<String>()),
             reflection: OnceLock::new(),
             diagnostics: found().map(convert).collect(),
@@ -95,18 +117,23 @@ pub extern "C" fn hlslc_result_object(result: Option<&hlslc_result>) -> hlslc_by
     hlslc_bytes::of(result.map_or(&[], |result| result.output.object()))
 }
 
-/// What an option such as -P or -emit-llvm asks for. It does not end with a zero.
+/// What an option such as -P or -emit-llvm asks for, or what a dispatch printed.
+/// It does not end with a zero.
 #[unsafe(no_mangle)]
 pub extern "C" fn hlslc_result_text(result: Option<&hlslc_result>) -> hlslc_bytes {
-    hlslc_bytes::of(result.map_or(&[], |result| result.output.text().as_bytes()))
+    hlslc_bytes::of(
+        result.map_or(&[], |result| {
+            result.printed.as_deref().unwrap_or(result.output.text()).as_bytes()
+        }),
+    )
 }
 
 /// The object's interface as JSON, as --reflect writes it. Null if there is no object.
 #[unsafe(no_mangle)]
 pub extern "C" fn hlslc_result_reflection(result: Option<&hlslc_result>) -> *const c_char {
     let json = result.and_then(|result| {
-        let reflection = result.output.reflection()?;
-        Some(result.reflection.get_or_init(|| c_string(&reflection.to_json())))
+        let describe = |it: &Reflection| result.reflection.get_or_init(|| c_string(&it.to_json()));
+        result.output.reflection().map(describe).or(result.reflection.get())
     });
     json.map_or(ptr::null(), |json| json.as_ptr())
 }

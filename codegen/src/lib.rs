@@ -1,14 +1,15 @@
 //! A typed HLSL program to optimised LLVM IR, and what backends share.
 //!
 //! A [`Unit`] is lowered, optimised, and then copied out as a [`view::Module`], which is all that
-//! a backend reads. No LLVM handle leaves this crate.
+//! a backend reads. The one backend that goes on to LLVM's code generators builds a module of its
+//! own with [`llvm`].
 
 mod address;
 mod blocks;
 mod emit;
 pub mod graph;
 mod import;
-mod llvm;
+pub mod llvm;
 mod lower;
 mod metadata;
 mod optimize;

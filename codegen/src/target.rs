@@ -1,7 +1,7 @@
 //! What lowering and the optimiser need to know of a target.
 
 use hlslc_frontend::Options;
-use hlslc_frontend::options::{Api, DebugLevel, LanguageVersion, VulkanVersion};
+use hlslc_frontend::options::{Api, DebugLevel, Executor, LanguageVersion, VulkanVersion};
 
 #[derive(Clone, Debug)]
 pub struct Target {
@@ -29,6 +29,8 @@ pub struct Target {
     pub keeps_calls: bool,
     /// Whether a component that nothing reads may be left undefined.
     pub drops_components: bool,
+    /// Whether the code must compute only what the source does, and keep what is unassigned.
+    pub is_checked: bool,
 }
 
 impl Target {
@@ -51,7 +53,7 @@ impl Target {
         Self {
             triple,
             has_geometric_ops: !is_direct3d,
-            has_packed_ops: is_direct3d,
+            has_packed_ops: is_direct3d && options.executor == Executor::Driver,
             has_wide_bit_ops: is_direct3d,
             has_min_precision_ints: is_direct3d,
             has_signed_remainder: is_direct3d,
@@ -61,8 +63,9 @@ impl Target {
             keeps_calls: !is_direct3d
                 && !options.optimize
                 && options.debug.level == DebugLevel::None,
-            drops_components: options.optimize,
+            drops_components: options.optimize && options.executor != Executor::Checked,
             must_unroll: is_direct3d && options.language > LanguageVersion::V2016,
+            is_checked: options.executor == Executor::Checked,
         }
     }
 }

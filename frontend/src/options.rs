@@ -302,6 +302,7 @@ pub struct Options {
     pub auto_binding_space: Option<u32>,
     /// `-enable-payload-qualifiers` or `-disable-payload-qualifiers`.
     pub payload_qualifiers: Option<bool>,
+    pub executor: Executor,
     pub preprocessor: PreprocessorOptions,
     pub container: ContainerOptions,
     pub library: LibraryOptions,
@@ -326,6 +327,7 @@ impl Options {
             flow_control: None,
             auto_binding_space: None,
             payload_qualifiers: None,
+            executor: Executor::Driver,
             preprocessor: PreprocessorOptions::default(),
             container: ContainerOptions::default(),
             library: LibraryOptions::default(),
@@ -343,4 +345,15 @@ impl Options {
             Api::Vulkan(vulkan) => Some(vulkan),
         }
     }
+}
+
+/// What takes the optimised code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Executor {
+    /// A graphics driver, as DXIL or SPIR-V.
+    Driver,
+    /// One of LLVM's code generators.
+    Native,
+    /// The same, for a run that reports faults where the source has them.
+    Checked,
 }

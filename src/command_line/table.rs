@@ -89,7 +89,7 @@ const TARGET: &[Row] = &[
         c.pending.has_profile = true;
         c.options.set_profile(v[0])
     }),
-    checked("target|triple <triple>", "dxil-pc-shadermodel6.N-STAGE or spirv-unknown-vulkan1.N-STAGE",
+    checked("target|triple <triple>", "dxil-pc-shadermodel6.N-STAGE, spirv-unknown-vulkan1.N-STAGE or nvptx64-nvidia-cuda",
         |c, v| c.triple(v[0])),
     text("E <name>", "Entry point (default: main)", |c, v| c.options.frontend.entry_point = v.into()),
     flag("spirv", "Generate SPIR-V in place of DXIL", |c| c.options.target = Target::Spirv),

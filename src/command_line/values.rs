@@ -109,10 +109,18 @@ impl CommandLine {
         use Stage::*;
         let invalid = || {
             format!(
-                "expected dxil-pc-shadermodel6.N-STAGE or spirv-unknown-vulkan1.N-STAGE, \
-                 found '{triple}'"
+                "expected dxil-pc-shadermodel6.N-STAGE, spirv-unknown-vulkan1.N-STAGE or \
+                 nvptx64-nvidia-cuda, found '{triple}'"
             )
         };
+        if triple == "nvptx64-nvidia-cuda" {
+            self.options.target = Target::Ptx;
+            if !std::mem::replace(&mut self.pending.has_profile, true) {
+                self.options.frontend.stage = Compute;
+                self.options.frontend.shader_model = ShaderModel(NEWEST_MODEL);
+            }
+            return Ok(());
+        }
         let parts: Vec<_> = triple.split('-').collect();
         let ([architecture, _, system, stage] | [architecture, system, stage]) = parts[..] else {
             return Err(invalid());

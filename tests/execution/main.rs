@@ -1,8 +1,9 @@
-//! Tests that run shaders. Each checks DXIL and SPIR-V against the same values.
+//! Tests that run shaders. Each checks DXIL, SPIR-V and the CPU against the same values.
 
 mod aggregates;
 mod buffers;
 mod control_flow;
+mod cpu;
 mod debugging;
 mod differential;
 mod functions;

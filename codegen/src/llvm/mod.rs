@@ -1,14 +1,15 @@
-//! The part of LLVM's C API that this crate uses.
+//! The part of LLVM's C API that this crate and the CPU backend use.
 //!
 //! All of the crate's `unsafe` is here, because every call crosses into C. Each is sound while its
 //! handles are live and of the kind that the method names. Handles come only from a [`Module`],
-//! which owns their context, and none leaves the crate or outlives the unit that holds the module.
+//! which owns their context, and none may outlive it.
 #![allow(unsafe_code)]
 
 mod builder;
 mod debug;
 mod metadata;
 mod module;
+mod native;
 mod passes;
 mod types;
 mod values;

@@ -47,29 +47,35 @@ unsafe extern "C" {
     fn hlslc_inline_call(call: LLVMValueRef);
 }
 
-pub struct PassRunner(*mut c_void);
-
-impl Default for PassRunner {
-    fn default() -> Self {
-        Self(unsafe { hlslc_create_analyses() })
-    }
+pub struct PassRunner {
+    analyses: *mut c_void,
+    may_speculate: bool,
 }
 
 impl Drop for PassRunner {
     fn drop(&mut self) {
-        unsafe { hlslc_dispose_analyses(self.0) }
+        unsafe { hlslc_dispose_analyses(self.analyses) }
     }
 }
 
 impl PassRunner {
+    /// Unless it `may_speculate`, no pass runs an operation where the code did not.
+    pub fn new(may_speculate: bool) -> Self {
+        Self { analyses: unsafe { hlslc_create_analyses() }, may_speculate }
+    }
+
     /// Says whether anything may have changed.
     pub fn run(&self, function: Value, pass: Pass) -> bool {
-        unsafe { hlslc_run_pass(self.0, function.0, pass) }
+        let pass = match pass {
+            Pass::SimplifyCfg if !self.may_speculate => Pass::TidyCfg,
+            _ => pass,
+        };
+        unsafe { hlslc_run_pass(self.analyses, function.0, pass) }
     }
 
     /// Drops what the passes have learnt. It must come before any other change to the IR.
     pub fn forget(&self) {
-        unsafe { hlslc_forget_analyses(self.0) }
+        unsafe { hlslc_forget_analyses(self.analyses) }
     }
 }
 

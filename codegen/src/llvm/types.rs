@@ -74,6 +74,7 @@ impl Type {
     }
 
     /// How many fields, elements or components it has.
+    #[expect(clippy::len_without_is_empty, reason = "a type is not a container")]
     pub fn len(self) -> u32 {
         match self.kind() {
             TypeKind::Vector(_, count) | TypeKind::Array(_, count) | TypeKind::Struct(count) => {
@@ -112,7 +113,8 @@ impl Type {
     pub fn int(self, value: i64) -> Value {
         self.filled(|scalar| {
             let bits = unsafe { LLVMGetIntTypeWidth(scalar.0) };
-            Value(unsafe { LLVMConstInt(scalar.0, value as u64 & (u64::MAX >> (64 - bits)), 0) })
+            let low = value as u64 & (u64::MAX >> 64u32.saturating_sub(bits));
+            Value(unsafe { LLVMConstInt(scalar.0, low, (bits > 64).into()) })
         })
     }
 

@@ -253,7 +253,7 @@ impl Value {
         (1..).zip(self.successors().skip(1)).map(move |(index, target)| (value(index), target))
     }
 
-    fn takes_fast_math(self) -> bool {
+    pub(super) fn takes_fast_math(self) -> bool {
         self.is_instruction() && unsafe { LLVMCanValueUseFastMathFlags(self.0) != 0 }
     }
 

@@ -156,6 +156,8 @@ impl Lowerer<'_> {
         if parameter.direction != Direction::Out {
             let source = self.converted(place.clone(), local.ty);
             self.copy(&temporary, &source);
+        } else {
+            self.mark_unassigned(&temporary, parameter.local);
         }
         call.pass_in_place(&temporary);
         if !is_input {

@@ -225,7 +225,9 @@ impl Lowerer<'_> {
 
     /// Whether evaluating an expression anyway is harmless, and costs less than a branch around it.
     fn is_cheap(&self, id: ExprId) -> bool {
-        !self.is_aggregate(self.type_of(id)) && self.is_plain(id, &mut 12)
+        !self.target.is_checked
+            && !self.is_aggregate(self.type_of(id))
+            && self.is_plain(id, &mut 12)
     }
 
     /// Whether an expression is at most `budget` steps of arithmetic on variables: it has no

@@ -17,6 +17,7 @@ mod records;
 mod stage_io;
 mod statements;
 mod types;
+mod unassigned;
 
 pub use debug::Described;
 pub use globals::ResourceGlobals;

@@ -113,6 +113,7 @@ impl Lowerer<'_> {
         self.ir.set_span(local.span);
         if self.frame.locals.contains_key(&id) || local.is_reassigned || initializer.is_none() {
             let target = self.local(id);
+            self.mark_unassigned(&target, id);
             self.initialize_variable(&target, initializer);
         } else if let Some(source) = initializer.map(|expr| self.place(expr)) {
             self.ir.set_span(local.span);

@@ -47,7 +47,7 @@ pub fn optimize(
     watch: &Watch,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Value> {
-    let it = Optimizer { ir, runner: PassRunner::default(), watch };
+    let it = Optimizer { ir, runner: PassRunner::new(!target.is_checked), watch };
 
     // Nothing may be simplified until it is known what feeds a `precise` value.
     let has_precise = precise::suspend_fast_math(ir);

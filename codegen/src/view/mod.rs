@@ -162,8 +162,7 @@ impl Module {
 }
 
 impl Kind {
-    #[cfg(test)]
-    pub(crate) fn for_each_operand(&self, mut visit: impl FnMut(Value)) {
+    pub fn for_each_operand(&self, mut visit: impl FnMut(Value)) {
         self.clone().for_each_operand_mut(|value| visit(*value));
     }
 

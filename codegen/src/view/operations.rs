@@ -5,7 +5,7 @@
 
 use hlslc_frontend::layout::ElementId;
 pub use hlslc_frontend::program::{Barrier, Derivative, Evaluation, Reduction};
-use hlslc_frontend::program::{GlobalId, InlineId};
+use hlslc_frontend::program::{GlobalId, InlineId, LocalId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
@@ -80,6 +80,10 @@ pub enum Op {
     },
     /// True, but no optimiser may know. A branch on it keeps a block inside its loop.
     StayInLoop,
+    /// What this variable holds until it is assigned. Only a checked target sees one.
+    Unassigned(LocalId),
+    /// Reports a use of such a value, unless the operand is zero. Only the checker adds one.
+    ReportUnassigned,
     /// Of a status.
     IsFullyMapped,
     /// Of the sample that is the operand.

@@ -2,6 +2,8 @@
 
 mod build;
 mod products;
+#[cfg(feature = "cpu")]
+mod run;
 mod verify;
 
 use std::ffi::OsString;
@@ -20,6 +22,8 @@ fn main() -> ExitCode {
     let mut format = default_format();
     let succeeded = arguments().and_then(|list| match list.first().map(String::as_str) {
         Some("build") => build::main(&list[1..], format),
+        #[cfg(feature = "cpu")]
+        Some("run") => run::main(&list[1..], &mut format),
         _ => {
             let line = CommandLine::parse(list).map_err(|error| error.to_string())?;
             format = line.diagnostic_format.unwrap_or(format);

@@ -15,10 +15,11 @@ use std::ops::Range;
 use std::panic::catch_unwind;
 use std::process::Command;
 
+use hlslc::cpu::Settings;
 use layout::Buffer;
 use program::{Home, LANES, Program};
 
-use crate::harness::{Shader, Target, Untranslatable};
+use crate::harness::{Cpu, Shader, Target, Untranslatable, is_wanted};
 
 const USUAL_COUNT: usize = 24;
 
@@ -37,6 +38,8 @@ struct Build<'a> {
     target: Target,
     level: &'a str,
     dxc: Option<&'a str>,
+    /// If it runs on the CPU, in place of a Vulkan device.
+    cpu: Option<Settings>,
 }
 
 fn seeds() -> Range<u64> {
@@ -51,9 +54,20 @@ fn random_programs_compute_what_the_interpreter_does() {
     let mut failures = Vec::new();
     for seed in seeds() {
         let program = generate::generate(seed);
+        if is_wanted(&Cpu) {
+            let cpu = Some(Settings::new().wave_size(4 << (seed % 3)));
+            let build = Build { target: Target::Dxil, level: "-O3", dxc: None, cpu };
+            let verdict = build.judge(&program);
+            if verdict != Verdict::Right {
+                println!("seed {seed}: on the CPU it is {verdict:?}");
+                failures.push((program.clone(), build, verdict));
+            }
+        }
         for target in Shader::new("").targets() {
-            let by_dxc = |level| dxc.as_deref().map(|dxc| Build { target, level, dxc: Some(dxc) });
-            for build in ["-O0", "-O3"].map(|level| Build { target, level, dxc: None }) {
+            let by_dxc = |level| {
+                dxc.as_deref().map(|dxc| Build { target, level, dxc: Some(dxc), cpu: None })
+            };
+            for build in ["-O0", "-O3"].map(|level| Build { target, level, dxc: None, cpu: None }) {
                 let verdict = build.judge(&program);
                 if verdict == Verdict::Right {
                     continue;
@@ -102,6 +116,7 @@ impl Build<'_> {
             .buffer("b0", &encode(Home::ConstantBuffer, None, Buffer::Constant));
         let run = std::panic::AssertUnwindSafe(|| match self.dxc {
             Some(dxc) => shader.run_object(self.target, &self.compile_with(dxc, &source)),
+            None if let Some(settings) = self.cpu => Ok(shader.run_on_cpu(settings, 1)),
             None => shader.run(self.target),
         });
         let contents = match catch_unwind(run) {

@@ -4,7 +4,6 @@ use std::fmt::Debug;
 
 use ash::vk;
 use half::f16;
-use hlslc::Target;
 
 /// A texel's format, and its size in bytes.
 #[derive(Clone, Copy)]
@@ -125,7 +124,7 @@ impl Expectation {
     }
 
     #[track_caller]
-    pub fn verify(&self, target: Target, bytes: &[u8]) {
+    pub fn verify(&self, target: impl Debug, bytes: &[u8]) {
         if let Some(difference) = self.0(bytes) {
             panic!("on {target:?}, {difference}");
         }

@@ -1,4 +1,5 @@
 //! Compiles a shader for both targets, validates it, runs it on a Vulkan device and compares values.
+//! A compute shader that DXIL can have also runs on the CPU.
 //!
 //! ```text
 //! Shader::new("StructuredBuffer<int> a : register(t0); RWStructuredBuffer<int> b : register(u0);
@@ -11,11 +12,15 @@
 //! Every resource needs a register in space 0. Giving one register several times fills an array.
 
 mod compile;
+mod cpu;
 mod data;
 mod device;
+pub mod kernels;
 mod rays;
 mod run;
 pub mod timing;
+
+use std::fmt::Debug;
 
 use ash::vk::{self, ShaderStageFlags as Stage};
 pub use compile::Untranslatable;
@@ -106,6 +111,16 @@ fn first_binding(class: char) -> u32 {
 fn parse_register(register: &str) -> (char, u32) {
     let class = register.chars().next().expect("a register has a letter");
     (class, first_binding(class) + register[1..].parse::<u32>().expect("a register has a number"))
+}
+
+/// The target that has no object.
+#[derive(Clone, Copy, Debug)]
+pub struct Cpu;
+
+/// Unless `HLSLC_TEST_TARGET` names another.
+pub fn is_wanted(target: &impl Debug) -> bool {
+    let wanted = std::env::var("HLSLC_TEST_TARGET").ok();
+    wanted.is_none_or(|name| name.eq_ignore_ascii_case(&format!("{target:?}")))
 }
 
 impl Shader {
@@ -230,10 +245,6 @@ impl Shader {
 
     /// Those that the test asks for, less any other than the one that `HLSLC_TEST_TARGET` names.
     pub fn targets(&self) -> Vec<Target> {
-        let wanted = std::env::var("HLSLC_TEST_TARGET").ok();
-        let is_wanted = |target: &Target| {
-            wanted.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(&format!("{target:?}")))
-        };
         self.targets.iter().copied().filter(is_wanted).collect()
     }
 
@@ -241,6 +252,9 @@ impl Shader {
     #[track_caller]
     pub fn dispatch(self, groups: u32) {
         assert!(!self.expectations.is_empty(), "the test expects nothing");
+        if self.targets.contains(&Target::Dxil) && self.libraries.is_empty() && is_wanted(&Cpu) {
+            self.verify(Cpu, &self.run_on_cpu(hlslc::cpu::Settings::new(), groups));
+        }
         let has_scene = self.resources.iter().any(|resource| matches!(resource.view, View::Scene));
         if has_scene && !device::supports(ash::khr::ray_query::NAME) {
             return;
@@ -324,7 +338,7 @@ impl Shader {
     }
 
     #[track_caller]
-    fn verify(&self, target: Target, contents: &[Vec<u8>]) {
+    fn verify(&self, target: impl Debug + Copy, contents: &[Vec<u8>]) {
         for (binding, expectation) in &self.expectations {
             let resources = self.resources.iter().zip(contents);
             let parts = resources.filter(|(resource, _)| resource.binding == *binding);
