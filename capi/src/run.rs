@@ -145,7 +145,7 @@ impl hlslc_binding {
             _ if self.writable => Resource::new_mut::<u8>(&mut []),
             _ => Resource::new(unsafe { slice(data, self.size) }),
         };
-        if let [width @ 1.., height, depth] = self.extent {
+        if let [width @ (1..), height, depth] = self.extent {
             resource = resource
                 .texture(width, height.max(1), depth.max(1))
                 .levels(self.levels.max(1))
