@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::slice;
 
 use hlslc_frontend::layout::{Slot, SystemValue};
-use hlslc_frontend::program::{Modifiers, Scalar, Type, TypeId};
+use hlslc_frontend::program::{Modifiers, Scalar, TypeId};
 
 use super::Lowerer;
 use super::components::Picks;
@@ -208,7 +208,7 @@ impl Lowerer<'_> {
             }
             Some(primitive)
                 if output.slots.is_empty()
-                    && matches!(self.program.types[ty], Type::Vector(..)) =>
+                    && !self.is_aggregate(ty) =>
             {
                 self.ir.perform(Callee::Op(Op::Stage(StageOp::StoreIndices)), &[primitive, value]);
             }

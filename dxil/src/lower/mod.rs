@@ -42,7 +42,7 @@ pub fn lower(
     diagnostics: &mut Diagnostics,
 ) -> (Vec<Body>, ConstantsRead) {
     let program = input.program;
-    let mut shared = Shared::default();
+    let mut shared = Shared { indexed_variables: indexed_variables(input.optimized, layout), ..Shared::default() };
     let mut bodies = Vec::new();
     for (function, prototype) in input.optimized.functions.iter().zip(&linkage.defined) {
         let (entry, declaration) = match function.role {
@@ -64,6 +64,17 @@ pub fn lower(
         bodies.push(body);
     }
     (bodies, shared.constants_read)
+}
+
+fn indexed_variables(module: &view::Module, layout: &Layout) -> FxHashSet<Span> {
+    let mut spans = FxHashSet::default();
+    let has_parts = layout.resources.values().any(|resource| !resource.parts.is_empty());
+    for function in module.functions.iter().filter(|_| has_parts) {
+        let handles = function.instructions().flat_map(|(_, it)| it.kind.handles());
+        let varying = handles.filter(|it| it.index.is_some_and(|index| function.constant(index).is_none()));
+        spans.extend(varying.map(|handle| layout.resources[handle.resource].span));
+    }
+    spans
 }
 
 /// What one function is lowered from.
@@ -105,6 +116,8 @@ type Origins = FxHashMap<DxOp, Span>;
 struct Shared {
     variables: FxHashMap<view::VariableId, variables::Storage>,
     constants_read: ConstantsRead,
+    /// Where the variables are declared whose resources cannot be split, since an index varies.
+    indexed_variables: FxHashSet<Span>,
     /// The way that each counter has been moved.
     counters: FxHashMap<ResourceId, view::ResourceOp>,
     /// Inlining and unrolling repeat a mistake; it is reported once.
@@ -424,6 +437,8 @@ impl Lowerer<'_> {
         let view::Handle { mut resource, index, non_uniform } = handle;
         let mut index = index.map(|index| self.scalar(index));
         let declared = self.resource(handle);
+        let is_whole = self.shared.indexed_variables.contains(&declared.span);
+        let parts = if is_whole { &[][..] } else { &declared.parts };
         if let Some((known, count)) =
             index.and_then(|index| self.b.bits(index)).zip(declared.count())
         {
@@ -432,11 +447,11 @@ impl Lowerer<'_> {
                 self.error(format!(
                     "index {known} is out of bounds of '{name}', which has {count}"
                 ));
-            } else if let Some(run) = count.checked_div(declared.parts.len() as u32) {
-                resource = declared.parts[(known as u32 / run) as usize];
+            } else if let Some(run) = count.checked_div(parts.len() as u32) {
+                resource = parts[(known as u32 / run) as usize];
                 index = Some(self.b.i32(known as u32 % run));
             }
-        } else if let (None, &[only]) = (index, &declared.parts[..]) {
+        } else if let (None, &[only]) = (index, parts) {
             resource = only;
         }
         let ty = self.b.module.types.handle();

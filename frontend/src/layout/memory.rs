@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::program::{Matrix, Orientation, Scalar, TypeId};
+use crate::program::{EnumId, Matrix, Orientation, Scalar, TypeId};
 use crate::{Arena, Id, Symbol};
 
 pub type TypeLayoutId = Id<TypeLayout>;
@@ -70,10 +70,19 @@ pub struct Member {
 pub struct TypeLayouts {
     pub(super) layouts: Arena<TypeLayout>,
     pub(super) known: FxHashMap<(TypeId, Rules), TypeLayoutId>,
+    /// The layouts that are those of an enumeration, which may be a `vk::BufferPointer`.
+    pub(super) enumerations: FxHashMap<TypeLayoutId, EnumId>,
+    /// What each `vk::BufferPointer` points to.
+    pub(super) pointees: FxHashMap<EnumId, TypeLayoutId>,
     pub(super) for_vulkan: bool,
 }
 
 impl TypeLayouts {
+    /// What lies at the address, if this is the layout of a `vk::BufferPointer`.
+    pub fn pointee(&self, layout: TypeLayoutId) -> Option<TypeLayoutId> {
+        self.pointees.get(self.enumerations.get(&layout)?).copied()
+    }
+
     /// A layout that was worked out elsewhere. Equal ones have one id.
     pub fn intern(&mut self, layout: TypeLayout) -> TypeLayoutId {
         let known = self.layouts.ids().find(|&id| self.layouts[id] == layout);

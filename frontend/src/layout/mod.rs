@@ -80,6 +80,13 @@ pub fn compute(
     let mut layout = Layout { rules, ..Layout::default() };
     layout.types.for_vulkan = options.vulkan().is_some();
     uniforms::collect(&mut layout, program, names, diagnostics);
+    for (id, _) in program.types.enums.iter() {
+        if let Some(pointer) = program.vulkan.pointers.get(&id) {
+            let rules = layout.contents_rules(ResourceKind::StructuredBuffer);
+            let pointee = layout.of(&program.types, pointer.pointee, rules);
+            layout.types.pointees.insert(id, pointee);
+        }
+    }
     for entry in &program.entry_points {
         let entry = entry_points::lay_out(&mut layout, program, entry, names, options, diagnostics);
         layout.entry_points.push(entry);

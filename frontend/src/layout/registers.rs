@@ -53,7 +53,8 @@ impl Resource {
 }
 
 /// As in DXC, an unused resource reserves nothing, and the rest fill the first gap that fits:
-/// in order of declaration, but nested resources later and texture buffers last.
+/// in order of declaration, but those in structs later, then those in buffers, and texture buffers
+/// last.
 pub(super) fn assign(
     layout: &mut Layout,
     used: &dyn Fn(ResourceId) -> bool,
@@ -78,7 +79,7 @@ pub(super) fn assign(
         let reserves = used(id) || is_explicit && options.container.legacy_resource_reservation;
         if reserves && resource.origin != Origin::Heap {
             let is_texture_buffer = resource.ty.kind == ResourceKind::TextureBuffer;
-            to_bind.push((!is_explicit, !used(id), is_texture_buffer, resource.is_nested, id));
+            to_bind.push((!is_explicit, !used(id), is_texture_buffer, (resource.is_nested, resource.is_in_buffer), id));
         }
     }
     to_bind.sort_unstable();

@@ -14,6 +14,8 @@ pub struct Resource {
     pub origin: Origin,
     /// Whether it is declared inside a struct or a `cbuffer`.
     pub is_nested: bool,
+    /// Whether its variable is declared in a `cbuffer` or `tbuffer`.
+    pub is_in_buffer: bool,
     /// In Direct3D, a field of an array of structs is a separate resource in each struct. These
     /// are they, in order; each stands for an equal run of this one's flat indices.
     pub parts: Vec<ResourceId>,
@@ -64,6 +66,7 @@ impl Resource {
             ty,
             origin,
             is_nested: false,
+ is_in_buffer: false,
             parts: Vec::new(),
             dimensions: Vec::new(),
             contents: None,

@@ -53,6 +53,7 @@ struct Walk {
     span: Span,
     annotations: Annotations,
     is_nested: bool,
+    is_in_buffer: bool,
     found: Vec<ResourceId>,
     /// On a second walk, which makes the parts of those found: the one whose part is next.
     splitting: Option<usize>,
@@ -90,6 +91,7 @@ impl<'a> Collector<'a> {
                 Variable { key: UniformVariable::Global(id), name, ty, span, annotations };
             let block = match buffer {
                 _ if !has_numbers(program, ty) => None,
+                None if self.layout.types.for_vulkan && has_only_objects(program, ty) => None,
                 Some(buffer) => Some(declared[buffer.index()]),
                 None if is_own_block(annotations, self.layout.types.for_vulkan) => {
                     let name = self.names[name].to_owned();
@@ -168,17 +170,32 @@ impl<'a> Collector<'a> {
             span: variable.span,
             annotations: variable.annotations.clone(),
             is_nested: is_in_buffer,
+ is_in_buffer,
             found: Vec::new(),
             splitting: None,
         };
         self.resources(variable.ty, name.clone(), &[], &mut walk);
         let mut total = walk.found.iter().map(|&id| self.layout.resources[id].count());
         let is_small = total.all(|count| count.is_some_and(|count| count <= MAX_PARTS));
-        if is_small && has_struct_array(self.program, variable.ty) {
+        if is_small && self.has_parts(variable.ty, is_in_buffer) {
             (walk.annotations, walk.splitting) = (variable.annotations.clone(), Some(0));
+            walk.is_nested = is_in_buffer;
             self.resources(variable.ty, name, &[], &mut walk);
         }
         walk.found
+    }
+
+    /// Whether DXC makes a resource of each element of some array in this type: of one of structs,
+    /// and for Direct3D, of any in a struct or buffer.
+    fn has_parts(&self, ty: TypeId, is_nested: bool) -> bool {
+        let types = &self.program.types;
+        let is_array = types.innermost(ty) != ty;
+        match types[types.innermost(ty)] {
+            Type::Struct(_) if is_array => types.contains_object(ty),
+            Type::Struct(id) => types.structs[id].fields.iter().any(|field| self.has_parts(field.ty, true)),
+            Type::Object(_) => is_array && is_nested && !self.layout.types.for_vulkan,
+            _ => false,
+        }
     }
 
     /// Adds the resources in a type. Each moves the register of its class on.
@@ -186,9 +203,13 @@ impl<'a> Collector<'a> {
         let types = &self.program.types;
         match types[ty] {
             Type::Array(element, Some(size))
-                if walk.splitting.is_some() && has_struct_array(self.program, ty) =>
+                if walk.splitting.is_some() && self.has_parts(ty, walk.is_nested) =>
             {
-                let first = walk.splitting;
+                let (first, mut element, mut size) = (walk.splitting, element, size);
+                // On Vulkan, one index counts through all the dimensions.
+                while let (Type::Array(inner, Some(count)), true) = (types[element], self.layout.types.for_vulkan) {
+                    (element, size) = (inner, size.saturating_mul(count));
+                }
                 for index in 0..size {
                     walk.splitting = first;
                     let part = match self.layout.types.for_vulkan {
@@ -216,6 +237,7 @@ impl<'a> Collector<'a> {
                 let resource = Resource {
                     dimensions: dimensions.to_vec(),
                     is_nested: walk.is_nested,
+ is_in_buffer: walk.is_in_buffer,
                     ..Resource::new(name, walk.span, ty, Origin::Variable, walk.annotations.clone())
                 };
                 for (class, slot) in walk.annotations.registers.iter_mut().flat_map(|r| &mut r.slot)
@@ -301,14 +323,10 @@ fn is_own_block(annotations: &Annotations, for_vulkan: bool) -> bool {
     vulkan.is_some_and(|vulkan| vulkan.push_constant || vulkan.shader_record)
 }
 
-/// Whether resources lie in an array of structs somewhere in this type.
-fn has_struct_array(program: &Program, ty: TypeId) -> bool {
+fn has_only_objects(program: &Program, ty: TypeId) -> bool {
     let types = &program.types;
     match types[types.innermost(ty)] {
-        Type::Struct(_) if types.innermost(ty) != ty => types.contains_object(ty),
-        Type::Struct(id) => {
-            types.structs[id].fields.iter().any(|f| has_struct_array(program, f.ty))
-        }
-        _ => false,
+        Type::Struct(id) => types.contains_object(ty) && types.structs[id].fields.iter().all(|it| has_only_objects(program, it.ty)),
+        other => matches!(other, Type::Object(_)),
     }
 }

@@ -70,15 +70,14 @@ impl Writer<'_, '_> {
         pointee: Ty,
         path: &[Word],
     ) -> Pointer {
-        let (descriptors, index) = self.descriptor(handle, view);
         let pointee_id = self.m.type_id(pointee);
-        let id = self.chain(
-            descriptors.id,
-            descriptors.class,
-            pointee_id,
-            &concat(index.as_slice(), path),
-        );
-        Pointer::new(self.mark_non_uniform(handle, id), pointee, self.sharing(handle))
+        Pointer::new(self.member_chain(handle, view, pointee_id, path), pointee, self.sharing(handle))
+    }
+
+    pub(super) fn member_chain(&mut self, handle: Handle, view: View, pointee: Word, path: &[Word]) -> Word {
+        let (descriptors, index) = self.descriptor(handle, view);
+        let id = self.chain(descriptors.id, descriptors.class, pointee, &concat(index.as_slice(), path));
+        self.mark_non_uniform(handle, id)
     }
 
     pub(super) fn sharing(&self, handle: Handle) -> Option<Scope> {

@@ -27,11 +27,13 @@ pub(super) struct Pointer {
     pub shared_with: Option<Scope>,
     /// In bytes, if it is a device address.
     pub alignment: Option<u32>,
+    /// The pointer type of what is there, if that integer is a `vk::BufferPointer`.
+    pub held_as: Option<Word>,
 }
 
 impl Pointer {
     pub fn new(id: Word, pointee: Ty, shared_with: Option<Scope>) -> Self {
-        Self { id, pointee, shared_with, alignment: None }
+        Self { id, pointee, shared_with, alignment: None, held_as: None }
     }
 }
 
@@ -80,11 +82,16 @@ impl Writer<'_, '_> {
 
     pub(super) fn read(&mut self, pointer: Pointer) -> Val {
         let access = self.memory_access(pointer, MemoryAccess::MAKE_POINTER_VISIBLE);
-        self.op(Op::Load, pointer.pointee, &concat(&[pointer.id], &access))
+        let operands = concat(&[pointer.id], &access);
+        match pointer.held_as.map(|ty| self.raw_op(Op::Load, ty, &operands)) {
+            Some(address) => self.op(Op::ConvertPtrToU, pointer.pointee, &[address]),
+            None => self.op(Op::Load, pointer.pointee, &operands),
+        }
     }
 
     pub(super) fn write(&mut self, pointer: Pointer, value: Word) {
         let access = self.memory_access(pointer, MemoryAccess::MAKE_POINTER_AVAILABLE);
+        let value = pointer.held_as.map_or(value, |ty| self.raw_op(Op::ConvertUToPtr, ty, &[value]));
         self.effect(Op::Store, &concat(&[pointer.id, value], &access));
     }
 
@@ -264,7 +271,7 @@ impl Writer<'_, '_> {
         let resource = &self.m.input.layout.resources[handle.resource];
         let root =
             if element.is_some() { resource.contents } else { self.m.block_members(resource) };
-        let Some((mut indices, pointee)) = root.and_then(|root| self.path(root, offset, accessed))
+        let Some((mut indices, pointee, leaf)) = root.and_then(|root| self.path(root, offset, accessed))
         else {
             self.m.error(format!("an index into '{}' is out of bounds", resource.name));
             return Pointer::new(0, accessed, None);
@@ -272,16 +279,19 @@ impl Writer<'_, '_> {
         if let Some(element) = element {
             indices.insert_many(0, [self.m.out.uint(0), self.get(element).id]);
         }
-        self.member_pointer(handle, View::Declared, pointee, &indices)
+        let held_as = self.m.input.layout.types.pointee(leaf).map(|_| self.m.buffer_type(leaf));
+        let pointee_id = held_as.unwrap_or_else(|| self.m.type_id(pointee));
+        let id = self.member_chain(handle, View::Declared, pointee_id, &indices);
+        Pointer { held_as, ..Pointer::new(id, pointee, self.sharing(handle)) }
     }
 
-    /// The indices that lead to an offset, and the type of what is there.
+    /// The indices that lead to an offset, and the type and layout of what is there.
     pub(super) fn path(
         &mut self,
         mut at: TypeLayoutId,
         offset: &Offset,
         accessed: Ty,
-    ) -> Option<(Words, Ty)> {
+    ) -> Option<(Words, Ty, TypeLayoutId)> {
         let layouts = &self.m.input.layout.types;
         let path = offset.path(layouts, at, accessed.shape)?;
         let mut indices = Words::new();
@@ -327,7 +337,7 @@ impl Writer<'_, '_> {
             Type::Vector(..) => Ty::stored(scalar).times(length),
             _ => accessed.made_of(Ty::stored(scalar)),
         };
-        Some((indices, pointee))
+        Some((indices, pointee, path.leaf))
     }
 
     pub(super) fn atomic(

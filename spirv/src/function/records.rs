@@ -86,7 +86,7 @@ impl Writer<'_, '_> {
         accessed: Ty,
     ) -> Pointer {
         let (variable, layout) = (self.record(id), self.m.input.source.records[id].layout);
-        let Some((indices, pointee)) = self.path(layout, offset, accessed) else {
+        let Some((indices, pointee, _)) = self.path(layout, offset, accessed) else {
             self.m.error("an index into this payload is out of bounds");
             return Pointer::new(0, accessed, None);
         };

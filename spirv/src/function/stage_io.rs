@@ -202,10 +202,11 @@ impl<'a> Writer<'_, 'a> {
         }
     }
 
+    /// As in DXC, once one flat input is read at a vertex, all of them have a value for each.
     fn is_read_at_vertex(&self, id: ElementId) -> bool {
         let is_flat = self.element(id).annotations.modifiers.contains(Modifiers::NO_INTERPOLATION);
-        is_flat && self.function.instructions().any(|(_, instruction)| {
-            matches!(instruction.kind, Kind::Op(view::Op::Evaluate { element, how: Evaluation::AtVertex, .. }, _) if element == id)
+        is_flat && !self.element(id).is_output && self.function.instructions().any(|(_, instruction)| {
+            matches!(instruction.kind, Kind::Op(view::Op::Evaluate { how: Evaluation::AtVertex, .. }, _))
         })
     }
 
@@ -361,11 +362,17 @@ impl<'a> Writer<'_, 'a> {
         operands: &[Value],
     ) -> Option<Val> {
         let (defined, item) = (self.defined_components(operands[0]), operands.get(1).copied());
-        if !defined.contains(&true) {
+        let is_undefined = !defined.contains(&true);
+        // DXC stores whatever is there, so tools that match stages up count the output as written.
+        if is_undefined && (item.is_some() || self.entry.stage == Stage::Pixel) {
             return None;
         }
         let variable = self.stage_variable(id);
-        let mut value = self.get_converted(operands[0], variable.row);
+        let mut value = match is_undefined {
+            true => self.m.exact_constant(variable.row, &vec![0; variable.row.components()]),
+            false => self.get_converted(operands[0], variable.row),
+        };
+        let defined = defined.iter().map(|&defined| defined || is_undefined).collect::<SmallVec<[bool; 4]>>();
         if let Some(built_in) = variable.built_in {
             value = self.adjust_output(built_in, value);
         }

@@ -125,6 +125,7 @@ impl Module<'_> {
                     stored.map(|member| self.record_type(member.layout)).collect();
                 self.out.ty(Op::TypeStruct, &members)
             }
+            Shape::Scalar(scalar) => self.type_id(Ty::stored(scalar)),
             _ => self.buffer_type(layout),
         }
     }
@@ -135,12 +136,13 @@ impl Module<'_> {
         id
     }
 
-    fn buffer_type(&mut self, layout: TypeLayoutId) -> Word {
+    pub fn buffer_type(&mut self, layout: TypeLayoutId) -> Word {
         if let Some(&known) = self.buffer_types.get(&layout) {
             return known;
         }
         let input = self.input;
         let id = match input.layout.types[layout].shape {
+            _ if let Some(pointee) = input.layout.types.pointee(layout) => self.device_pointer_type(layout, pointee),
             Shape::Scalar(scalar) => self.type_id(Ty::stored(scalar)),
             Shape::Vector(scalar, count) => self.type_id(Ty::stored(scalar).times(count.into())),
             Shape::Matrix { matrix, stride } => self.matrix_type(matrix, Some(stride)),
@@ -152,6 +154,25 @@ impl Module<'_> {
             Shape::Nothing => self.out.structure("", &[]),
         };
         self.buffer_types.insert(layout, id);
+        id
+    }
+
+    /// A struct may point to itself, so a pointer to one is announced first.
+    fn device_pointer_type(&mut self, layout: TypeLayoutId, pointee: TypeLayoutId) -> Word {
+        const CLASS: StorageClass = StorageClass::PhysicalStorageBuffer;
+        self.require(Capability::PhysicalStorageBufferAddresses);
+        if holds_16_bits(&self.input.layout.types, pointee) {
+            self.require(Capability::StorageBuffer16BitAccess);
+        }
+        if !matches!(self.input.layout.types[pointee].shape, Shape::Struct { .. }) {
+            let pointee = self.buffer_type(pointee);
+            return self.out.pointer(CLASS, pointee);
+        }
+        let id = self.out.id();
+        self.out.globals.push(Op::TypeForwardPointer, &[id, CLASS as Word]);
+        self.buffer_types.insert(layout, id);
+        let pointee = self.buffer_type(pointee);
+        self.out.globals.push(Op::TypePointer, &[id, CLASS as Word, pointee]);
         id
     }
 
