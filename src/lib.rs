@@ -28,23 +28,23 @@ pub mod cpu;
 mod debug;
 mod diagnostic;
 mod files;
+mod guard;
 mod options;
 mod output;
 mod pipeline;
 pub mod reflection;
+mod reproducer;
 mod timing;
-
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use command_line::{CommandLine, Destination, expand_response_files};
 pub use compiler::Compiler;
 pub use diagnostic::{Diagnostic, Format, Location, Note, Severity};
 pub use files::{DiskFiles, Files, MemoryFiles, Source};
+use guard::guarded;
 pub use options::{Emit, OptionError, Options, Target};
 pub use output::Output;
-
-/// The stages recurse as deeply as their limits on nesting allow. Untouched pages cost nothing.
-const STACK_BYTES: usize = 256 << 20;
+#[doc(hidden)]
+pub use reproducer::Reproducer;
 
 /// Compiles one shader or library. Any number of threads may do so at once. For many
 /// shaders, a [`Compiler`] is faster.
@@ -59,14 +59,4 @@ pub fn compile(source: &Source, options: &Options, files: &dyn Files) -> Output 
 pub fn link(libraries: &[(&str, &[u8])], options: &Options) -> Output {
     let names: Vec<_> = libraries.iter().map(|&(name, _)| name).collect();
     guarded(&names.join(";"), || pipeline::link(libraries, options))
-}
-
-fn guarded(input: &str, run: impl FnOnce() -> Output) -> Output {
-    let run = AssertUnwindSafe(run);
-    stacker::maybe_grow(STACK_BYTES, STACK_BYTES, || catch_unwind(run)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let cause = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause");
-        let message = format!("internal compiler error on '{input}': {cause}");
-        Output { diagnostics: vec![Diagnostic::new(Severity::Error, message)], ..Output::default() }
-    })
 }

@@ -16,7 +16,10 @@ use hlslc_frontend::{self as frontend, Diagnostics, Interner, Span};
 use crate::files::Includes;
 use crate::reflection::describe;
 use crate::timing::Progress;
-use crate::{Compiler, Diagnostic, Emit, Files, Options, Output, Source};
+use crate::{Compiler, Diagnostic, Emit, Files, Options, Output, Severity, Source};
+
+/// How many errors, and how many warnings, a result holds.
+const MAX_DIAGNOSTICS: usize = 1000;
 
 /// What every stage shares.
 struct Compile<'a> {
@@ -251,14 +254,22 @@ impl<'a> Compile<'a> {
         output.time_trace =
             self.request.time_trace.then(|| self.progress.trace(self.request.time_trace_least));
         let reported = self.diagnostics.into_vec();
-        let mut seen = HashSet::new();
+        let (mut seen, mut counts) = (HashSet::new(), [0; 3]);
         for found in &reported {
             // Templates and unrolled loops say the same thing many times.
             if let Some(severity) = self.request.warnings.severity(found, warning_pragmas, sources)
                 && seen.insert((found.span, &found.message))
             {
-                output.diagnostics.push(Diagnostic::locate(found, severity, sources));
+                counts[severity as usize] += 1;
+                if counts[severity as usize] <= MAX_DIAGNOSTICS {
+                    output.diagnostics.push(Diagnostic::locate(found, severity, sources));
+                }
             }
+        }
+        if counts.iter().any(|&count| count > MAX_DIAGNOSTICS) {
+            let message =
+                format!("there are more diagnostics than the limit of {MAX_DIAGNOSTICS} of a kind");
+            output.diagnostics.push(Diagnostic::new(Severity::Note, message));
         }
         output.included_files = preprocessed.included_files().map(String::from).collect();
         if !output.succeeded() {

@@ -36,6 +36,9 @@ impl Diagnostic {
     }
 }
 
+/// The compile has failed long before this, so nothing later is kept.
+const MAX_ERRORS: usize = 10_000;
+
 /// What one compile has reported so far.
 #[derive(Debug, Default)]
 pub struct Diagnostics {
@@ -48,7 +51,9 @@ impl Diagnostics {
         // An error with a flag may yet be turned off, so the compile has to go on.
         self.errors +=
             usize::from(diagnostic.severity == Severity::Error && diagnostic.flag.is_none());
-        self.reported.push(diagnostic);
+        if self.errors <= MAX_ERRORS {
+            self.reported.push(diagnostic);
+        }
     }
 
     pub fn error(&mut self, span: Span, message: impl Into<String>) {
@@ -65,6 +70,10 @@ impl Diagnostics {
 
     pub fn has_errors(&self) -> bool {
         self.errors > 0
+    }
+
+    pub(crate) fn errors_mut(&mut self) -> impl Iterator<Item = &mut Diagnostic> {
+        self.reported.iter_mut().filter(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
     pub fn into_vec(self) -> Vec<Diagnostic> {

@@ -10,6 +10,9 @@ const OWN_GROUP: &str = "hlslc";
 /// DXC's own warnings that are off by default.
 const OFF_BY_DEFAULT: &[&str] = &["hlsl-legacy-literal", "unknown-pragmas", "undef"];
 
+/// A source that builds cleanly on Windows must do so here too, so `-WX` leaves this a warning.
+pub(crate) const NONPORTABLE_INCLUDE: &str = "nonportable-include-path";
+
 /// One instruction about the warnings in a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Setting {
@@ -78,7 +81,7 @@ impl WarningOptions {
             _ if !shown => None,
             Some(true) => Some(Severity::Error),
             _ if self.silent => None,
-            None if self.as_errors => Some(Severity::Error),
+            None if self.as_errors && flag != NONPORTABLE_INCLUDE => Some(Severity::Error),
             _ => Some(Severity::Warning),
         }
     }

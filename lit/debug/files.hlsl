@@ -23,7 +23,7 @@
 // STREAMS: Number of streams: 6
 
 // RUN: %hlslc -T ps_6_0 %s -Zs -Fd slim.pdb -Fo slim
-// RUN: grep -qa 'return color \* 2' slim.pdb && not grep -qa ILDB slim.pdb
+// RUN: grep -qa 'return color \* 2' slim.pdb && not grep -qa 'D[w]arf Version' slim.pdb
 
 // RUN: %hlslc -T ps_6_0 %s -Zi -Zss -Fo sourced -Fsh sourced.hash && not cmp plain.hash sourced.hash
 

@@ -9,8 +9,6 @@ cbuffer Declared { float declared; }
 float loose;
 
 // Texture buffers come after all other resources, and those in structs before them.
-// CHECK-NEXT:   Table       t7 0 1
-// DEFAULT-NEXT: nested.tex  t6 0 1
 tbuffer Table { float entry; }
 struct Material { Texture2D tex; } nested;
 
@@ -20,6 +18,8 @@ struct Material { Texture2D tex; } nested;
 // CHECK-NEXT: fixed  t1 0 1
 // CHECK-NEXT: later  t4 0 2
 // CHECK-NEXT: spaced t0 3 1
+// DEFAULT-NEXT: nested.tex t6 0 1
+// CHECK-NEXT: Table  t7 0 1
 // RESERVE: single t4 0 1
 // SPACE: pair t0 7 2
 // SPACE: fixed t1 0 1

@@ -8,7 +8,7 @@
 
 // BRACKETS: error: brackets nest more than 256 deep
 // DEPTH: error: code nests more than 1024 levels deep
-// PARTS: error: this declaration has too many parts
+// PARTS: error: this declaration passes the limit of 256 parts
 // INSTANCES: error: template instances nest more than 256 deep
 // DUMP: ...
 

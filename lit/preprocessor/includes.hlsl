@@ -14,7 +14,7 @@
 // RULE: main.hlsl: {{.*}}main.hlsl \
 // RULE-NEXT: once.h \
 // MISSING: main.hlsl:8:10: error: 'listed.h' file not found
-// ENDLESS: error: #include nested too deeply
+// ENDLESS: error: #include passes the limit of 200 nested files
 
 //--- main.hlsl
 #include "sub/once.h"

@@ -28,7 +28,7 @@ static_assert(1 + 1 == 3, "arithmetic"); // expected-error {{static assertion fa
 const int Count = 4;   // expected-note {{without 'static', a 'const' global is set by the application}}
 float variable[Count]; // expected-error {{an array's length must be a constant}}
 float empty[0];        // expected-error {{an array's length must be positive}}
-float huge[1 << 30];   // expected-error {{too large}}
+float huge[1 << 30];   // expected-error {{passes the limit}}
 
 static int wide = 18446744073709551616; // expected-error {{too large for any integer type}}
 static float odd = 1.0q;                // expected-error {{invalid suffix 'q'}}

@@ -53,6 +53,8 @@ pub enum Destination {
     PrivateData,
     /// [`crate::Output::debug_file`]. A path that ends in a separator is the folder for it.
     Debug,
+    /// The options and every file read, for a bug report.
+    Reproducer,
 }
 
 /// The arguments of `hlslc`: a compile's options, and what to do around it.
@@ -79,11 +81,15 @@ pub struct CommandLine {
     pub verify: bool,
     /// `-link`: the input is a list of compiled libraries, separated by semicolons.
     pub link: bool,
+    /// `--replay`: the input is a reproducer.
+    pub replay: bool,
     /// `-ftime-report`.
     pub report_time: bool,
     /// `-H`.
     pub list_includes: bool,
     parts: parts::PartOptions,
+    /// The arguments that name no file but those to include.
+    pub(crate) compile_arguments: Vec<String>,
     pending: Pending,
 }
 
@@ -161,6 +167,8 @@ impl CommandLine {
             error_limit: 20,
             verify: false,
             link: false,
+            replay: false,
+            compile_arguments: Vec::new(),
             report_time: false,
             list_includes: false,
             parts: Default::default(),
@@ -227,6 +235,10 @@ impl CommandLine {
             table::DRIVER => self.pending.driver_argument = Some(format!("-{name}")),
             _ => {}
         }
+        if section != table::DRIVER && name != "Fd" {
+            self.compile_arguments.push(format!("-{name}"));
+            self.compile_arguments.extend(values.iter().map(|&value| value.into()));
+        }
         if section != table::DRIVER && !SPELLED_AGAIN.contains(&name) {
             self.options.debug.arguments.push((name, values.join(" ")));
         }
@@ -248,8 +260,12 @@ impl CommandLine {
         if self.link && self.verify {
             return Err("-verify needs a source, so it cannot go with -link".into());
         }
+        let reproduces = self.replay || self.output(Destination::Reproducer).is_some();
+        if reproduces && (self.link || self.parts.reads_object) {
+            return Err("--reproducer and --replay cannot go with -link or -dumpbin".into());
+        }
         let builds_object = self.options.emit == Emit::Object;
-        let has_profile = self.pending.has_profile || self.parts.reads_object;
+        let has_profile = self.pending.has_profile || self.parts.reads_object || self.replay;
         if !has_profile && (builds_object || self.options.emit == Emit::LlvmIr) {
             return Err("no target profile; give one such as '-T ps_6_0'".into());
         }

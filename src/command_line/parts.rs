@@ -39,6 +39,11 @@ impl CommandLine {
         takes_debug_file: bool,
     ) -> Result<Self, OptionError> {
         let mut line = Self::read(Options::without_profile(), arguments).map_err(OptionError)?;
+        if line.replay || line.output(Destination::Reproducer).is_some() {
+            return Err(OptionError(
+                "--reproducer and --replay are for the command line only".into(),
+            ));
+        }
         // The library encodes its text itself.
         line.options.unused_encoding = None;
         if line.input.is_empty() {
@@ -72,6 +77,10 @@ impl CommandLine {
 
     /// Treats a container, debug file or reflection data as if it had just been compiled.
     pub fn open_object(&self, bytes: &[u8]) -> Output {
+        crate::guarded(&self.input, || self.dump(bytes))
+    }
+
+    fn dump(&self, bytes: &[u8]) -> Output {
         let object = as_container(bytes).into_owned();
         let text = match Container::open(&object) {
             None => Err("it is not a DXIL container"),

@@ -139,6 +139,9 @@ const FILES: &[Row] = &[
     }),
     flag("MD", "Write that rule beside the object, as a .d file", |c| c.pending.dependency_file = true),
     text("MF <file>", "Write that rule", |c, v| c.set_output(Destination::Dependencies, v)),
+    text("reproducer <file>", "Write the options and every file read, for a bug report",
+        |c, v| c.set_output(Destination::Reproducer, v)),
+    flag("replay", "Compile the reproducer that the input names", |c| c.replay = true),
     flag("H|Vi", "List the included files", |c| c.list_includes = true),
     checked("fdiagnostics-format <format>", "clang (the default), msvc or json", |c, v| {
         let formats = [("clang", Format::Clang), ("msvc", Format::Msvc), ("json", Format::Json)];

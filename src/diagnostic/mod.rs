@@ -13,6 +13,9 @@ use crate::Source;
 /// Of a longer chain of macro expansions, only the two ends are shown.
 const MAX_EXPANSION_NOTES: usize = 6;
 
+/// How much of its line a location keeps on each side.
+const CONTEXT_BYTES: usize = 512;
+
 /// How much a diagnostic matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -48,6 +51,8 @@ pub struct Note {
 pub struct Location {
     path: String,
     line: u32,
+    /// Of a very long line, only the part from this byte on, and not to its end.
+    skipped: usize,
     line_text: String,
     bytes: Range<usize>,
 }
@@ -70,6 +75,7 @@ impl Diagnostic {
         self.main.location = Some(Location {
             path: source.path().into(),
             line: before.matches('\n').count() as u32 + 1,
+            skipped: 0,
             line_text: before[line_start..].to_owned() + rest,
             bytes: start..start + rest.floor_char_boundary(bytes.len()),
         });
@@ -148,8 +154,12 @@ impl Note {
 impl Location {
     fn of(span: Span, sources: &SourceMap) -> Option<Self> {
         let at = sources.position(span)?;
-        let (path, line_text) = (at.path.into(), at.line_text.into());
-        Some(Self { path, line: at.line, line_text, bytes: at.columns })
+        let boundary = |at_most: usize| at.line_text.floor_char_boundary(at_most);
+        let skipped = boundary(at.columns.start.saturating_sub(CONTEXT_BYTES));
+        let end = boundary(at.columns.start + CONTEXT_BYTES);
+        let (path, line_text) = (at.path.into(), at.line_text[skipped..end].into());
+        let bytes = at.columns.start - skipped..at.columns.end.min(end) - skipped;
+        Some(Self { path, line: at.line, skipped, line_text, bytes })
     }
 
     /// The file's path, or the one that `#line` gave it.
@@ -164,6 +174,6 @@ impl Location {
 
     /// In bytes of UTF-8, counted from 1.
     pub fn column(&self) -> u32 {
-        self.bytes.start as u32 + 1
+        (self.skipped + self.bytes.start) as u32 + 1
     }
 }

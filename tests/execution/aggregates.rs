@@ -98,3 +98,27 @@ fn an_index_that_is_one_of_a_few_constants() {
         for (int i = 0; i < 4; ++i) { Out[1 + i] = a[i]; Out[5 + i] = grid[i / 2][i % 2]; }";
     Shader::with_body(declarations, body, &[1, 1], &[9, 1, 20, 3, 104, 8, 0, 0, 7]).dispatch(1);
 }
+
+#[test]
+fn a_long_array_in_a_struct_is_filled() {
+    let declarations = "struct Wide { int rows[35][30]; uint low : 4; uint high : 28; };";
+    let body = "Wide wide = (Wide)In[1]; wide.rows[In[0]][1] = 100;
+        Out[0] = wide.rows[In[0]][1] + wide.rows[34][In[0]] + wide.low + wide.high;";
+    Shader::with_body(declarations, body, &[7, 17], &[135]).dispatch(1);
+}
+
+#[test]
+fn a_long_static_array_starts_as_zeros() {
+    let body = "zeros[In[0]] = 100; Out[0] = zeros[In[1]]; Out[1] = zeros[In[1] + 1017];";
+    Shader::with_body("static int zeros[1025];", body, &[7, 7], &[100, 0]).dispatch(1);
+}
+
+#[test]
+fn a_long_array_is_copied_from_its_initialiser() {
+    let ramp: Vec<_> = (0..1025).map(|number| number.to_string()).collect();
+    let body = format!(
+        "int ramp[] = {{ {} }}; ramp[In[0]] = 100; Out[0] = ramp[In[1]] + ramp[In[1] + 1017];",
+        ramp.join(",")
+    );
+    check(&body, &[7, 7], &[1124]);
+}

@@ -1,11 +1,13 @@
 //! The module under construction, and the vocabulary that lowering and the passes write in.
 
 mod arithmetic;
+mod arrays;
 mod callee;
 mod hints;
 mod parts;
 mod positions;
 
+pub use arrays::{LONGEST_UNROLLED_FILL, most_elements};
 pub use callee::*;
 pub use parts::Values;
 pub use positions::Position;

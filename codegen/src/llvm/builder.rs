@@ -115,6 +115,14 @@ impl Builder {
         }
     }
 
+    /// Moves an instruction here.
+    pub fn take(&self, instruction: Value) {
+        unsafe {
+            LLVMInstructionRemoveFromParent(instruction.0);
+            LLVMInsertIntoBuilder(self.0, instruction.0);
+        }
+    }
+
     pub fn jump(&self, target: Block) -> Value {
         Value(unsafe { LLVMBuildBr(self.0, target.0) })
     }

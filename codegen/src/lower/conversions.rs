@@ -31,7 +31,7 @@ impl Lowerer<'_> {
     ) -> Value {
         let Some(numeric) = self.numeric(ty) else {
             let part = |this: &mut Self, ty| this.constant(numbers, ty);
-            return self.aggregate(ty, part);
+            return self.compose_parts(ty, part);
         };
         let scalar = self.numeric_type(Numeric::vector(numeric.scalar, 1));
         let component = |number| match (number, numeric.scalar.is_float()) {
@@ -56,10 +56,23 @@ impl Lowerer<'_> {
     pub(super) fn aggregate(
         &mut self,
         ty: TypeId,
+        part: impl FnMut(&mut Self, TypeId) -> Value,
+    ) -> Value {
+        if self.is_aggregate(ty) && !self.fits_in_a_value(ty) {
+            self.undefined(ty)
+        } else {
+            self.compose_parts(ty, part)
+        }
+    }
+
+    /// As [`Self::aggregate`], but of any size, which costs little if the parts are constants.
+    fn compose_parts(
+        &mut self,
+        ty: TypeId,
         mut part: impl FnMut(&mut Self, TypeId) -> Value,
     ) -> Value {
         let lowered = self.value_type(ty);
-        if !self.is_aggregate(ty) || !self.fits_in_a_value(ty) {
+        if !self.is_aggregate(ty) {
             return self.new_ray_query(ty).unwrap_or(lowered.undefined());
         }
         let mut parts = Values::new();
@@ -80,9 +93,12 @@ impl Lowerer<'_> {
 
     /// Whether a type is small enough to be handled whole. If not, that is an error.
     pub(super) fn fits_in_a_value(&mut self, ty: TypeId) -> bool {
-        const LIMIT: u64 = 1 << 16;
-        let fits = self.leaf_count(ty) <= LIMIT;
-        if !fits {
+        const LIMIT: u64 = 1 << 14;
+        let count = self.leaf_count(ty);
+        let fits = count <= LIMIT;
+        if fits {
+            self.grow(count);
+        } else {
             self.error(format!(
                 "this value has more than {LIMIT} elements, the limit for one value"
             ));
@@ -186,7 +202,6 @@ impl Lowerer<'_> {
             && repeats
             && value == value.ty().zero()
             && !self.program.types.contains_object(ty)
-            && self.fits_in_a_value(ty)
         {
             return self.value_type(ty).zero();
         }

@@ -73,8 +73,8 @@ impl Lowerer<'_> {
 
     pub(super) fn value(&mut self, id: ExprId) -> Value {
         let expr = &self.program.exprs[id];
-        self.frame.size += 1;
         self.ir.set_span(expr.span);
+        self.grow(self.numeric(expr.ty).map_or(1, |numeric| numeric.count().into()));
         match &expr.kind {
             ExprKind::Constant(numbers) => self.constant(&mut numbers.iter().copied(), expr.ty),
             ExprKind::String(_) => self.ir.nothing(),

@@ -14,8 +14,8 @@ use super::stage_io::MeshOutput;
 use super::statements::Scope;
 use crate::llvm::{self, Block, Linkage, Value};
 
-/// The most expressions that a function may have once everything is inlined into it.
-const LARGEST_FUNCTION: u64 = 1 << 21;
+/// The most scalars that a function's expressions may have once everything is inlined into it.
+const LARGEST_FUNCTION: u64 = 1 << 22;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Passing {
@@ -64,13 +64,28 @@ impl Lowerer<'_> {
             });
             return self.undefined(function.result);
         };
-        let was_small = self.frame.size <= LARGEST_FUNCTION && instance.size <= LARGEST_FUNCTION;
-        self.frame.size = self.frame.size.saturating_add(instance.size);
-        self.frame.wave_operations += instance.wave_operations.min(1);
-        if was_small && self.frame.size > LARGEST_FUNCTION {
-            self.error(format!("inlining this call passes the limit of {LARGEST_FUNCTION} operations in one function"));
+        if instance.size > LARGEST_FUNCTION {
+            // That has been reported.
+            self.frame.size = instance.size;
         }
+        self.grow(instance.size + 1);
+        self.frame.wave_operations += instance.wave_operations.min(1);
         self.ir.builder.call(instance.function, arguments)
+    }
+
+    /// Counts operations towards the limit on a function's size.
+    pub(super) fn grow(&mut self, operations: u64) {
+        if self.is_too_large() {
+            return;
+        }
+        self.frame.size += operations;
+        if self.is_too_large() {
+            self.error(format!("with its calls inlined, this function passes the limit of {LARGEST_FUNCTION} operations"));
+        }
+    }
+
+    pub(super) fn is_too_large(&self) -> bool {
+        self.frame.size > LARGEST_FUNCTION
     }
 
     /// There is none if the function has no body, or is being lowered already.

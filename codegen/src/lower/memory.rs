@@ -109,6 +109,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn table(&mut self, name: &str, ty: TypeId, contents: Value) -> Place {
+        self.variable_type(ty, Storage::Private);
         let address = self.ir.module.add_global(
             name,
             contents.ty(),

@@ -10,7 +10,7 @@ use super::components::Picks;
 use super::intrinsics::Texel;
 use super::memory::{Memory, Storage};
 use super::stage_io::MeshOutput;
-use crate::emit::{Callee, Values};
+use crate::emit::{Callee, LONGEST_UNROLLED_FILL, Values, most_elements};
 use crate::llvm::Value;
 
 /// Arrays longer than this are copied by a loop.
@@ -195,6 +195,10 @@ impl Lowerer<'_> {
             {
                 self.load_private(*memory, place.ty)
             }
+            PlaceKind::Converted(base) => {
+                let value = self.load(base);
+                self.convert(value, base.ty, place.ty)
+            }
             _ if self.is_aggregate(place.ty) && !self.fits_in_a_value(place.ty) => {
                 self.undefined(place.ty)
             }
@@ -224,10 +228,6 @@ impl Lowerer<'_> {
                 let holder = self.load(holder);
                 self.extract_bits(holder, *bits, self.scalar_of(place.ty))
             }
-            PlaceKind::Converted(base) => {
-                let value = self.load(base);
-                self.convert(value, base.ty, place.ty)
-            }
             PlaceKind::Part(base, index) => self.ir.part(self.load(base), *index),
         }
     }
@@ -252,6 +252,9 @@ impl Lowerer<'_> {
             // Nothing can read a temporary again.
             PlaceKind::Value(_) => {}
             PlaceKind::Resources { .. } => self.error("a global resource cannot be assigned to"),
+            PlaceKind::Memory(_) if value.is_constant() && self.is_long(place.ty) => {
+                self.copy(place, &Place::value(place.ty, value))
+            }
             PlaceKind::Memory(memory) if memory.storage == Storage::Private => {
                 self.ir.located(self.ir.builder.store(memory.address, value));
             }
@@ -295,13 +298,22 @@ impl Lowerer<'_> {
         let are_addressed = target.memory().is_some() && source.memory().is_some();
         let is_private =
             |place: &Place| place.memory().is_some_and(|m| m.storage == Storage::Private);
+        if !are_addressed
+            && target.memory().is_some()
+            && self.is_long(target.ty)
+            && self.copy_long(target, source).is_some()
+        {
+            return;
+        }
         if !are_addressed || !self.is_aggregate(target.ty) {
             let value = self.load(source);
             self.store(target, value);
-        } else if self.part_count(target.ty) > LONGEST_UNROLLED_COPY
+        } else if (self.part_count(target.ty) > LONGEST_UNROLLED_COPY || self.is_long(target.ty))
             && self.fields(target.ty).is_empty()
         {
             self.copy_in_a_loop(target, source);
+        } else if self.is_long(target.ty) {
+            self.copy_parts(target, source);
         } else if is_private(target)
             && is_private(source)
             && self.longest_array(target.ty) <= LONGEST_UNROLLED_COPY
@@ -325,19 +337,59 @@ impl Lowerer<'_> {
     }
 
     fn copy_in_a_loop(&mut self, target: &Place, source: &Place) {
-        let (ir, builder) = (self.ir, &self.ir.builder);
-        let (before, body, after) =
-            (builder.block(), ir.new_block(c"copy"), ir.new_block(c"copy.end"));
-        builder.jump(body);
-        ir.enter(body);
-        let index = builder.phi(ir.i32());
-        let (to, from) = (self.element(target, index), self.element(source, index));
-        self.copy(&to, &from);
-        let next = ir.add(index, ir.int(1));
-        index.add_incoming(before, ir.int(0));
-        index.add_incoming(builder.block(), next);
-        builder.branch(ir.equal(next, ir.int(self.part_count(target.ty))), after, body);
-        ir.enter(after);
+        self.ir.repeat(self.part_count(target.ty), |index| {
+            let (to, from) = (self.element(target, index), self.element(source, index));
+            self.copy(&to, &from);
+        });
+    }
+
+    /// Whether a type has too many elements to be stored one by one.
+    pub(super) fn is_long(&mut self, ty: TypeId) -> bool {
+        self.is_aggregate(ty)
+            && most_elements(self.value_type(ty)) > LONGEST_UNROLLED_FILL.into()
+            && !self.program.types.contains_object(ty)
+    }
+
+    /// Copies to a long array from what has no address: a constant, or a scalar that is repeated.
+    fn copy_long(&mut self, target: &Place, source: &Place) -> Option<()> {
+        match &source.kind {
+            &PlaceKind::Value(value) if value == value.ty().zero() => self.fill(target, None),
+            &PlaceKind::Value(value) if value.is_constant() => {
+                let table = self.table("table", source.ty, value);
+                self.copy(target, &table);
+            }
+            PlaceKind::Converted(base) if self.numeric(base.ty)?.count() == 1 => {
+                let scalar = Place::value(base.ty, self.load(base));
+                self.fill(target, Some(&scalar));
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Stores a scalar, or else zero, in every component.
+    fn fill(&mut self, target: &Place, scalar: Option<&Place>) {
+        match self.program.types[target.ty] {
+            Type::Array(_, Some(count)) if count > 4 || self.is_long(target.ty) => {
+                self.ir.repeat(count, |index| {
+                    let element = self.element(target, index);
+                    self.fill(&element, scalar);
+                })
+            }
+            Type::Struct(_) if self.is_long(target.ty) => {
+                for index in 0..self.part_count(target.ty) {
+                    let member = self.member(target, index);
+                    self.fill(&member, scalar);
+                }
+            }
+            _ => {
+                let source = match scalar {
+                    Some(scalar) => self.converted(scalar.clone(), target.ty),
+                    None => Place::value(target.ty, self.value_type(target.ty).zero()),
+                };
+                self.copy(target, &source);
+            }
+        }
     }
 
     /// A copy in thread-private memory, which is a table if the value is a constant.

@@ -206,10 +206,7 @@ impl Lowerer<'_> {
                     );
                 }
             }
-            Some(primitive)
-                if output.slots.is_empty()
-                    && !self.is_aggregate(ty) =>
-            {
+            Some(primitive) if output.slots.is_empty() && !self.is_aggregate(ty) => {
                 self.ir.perform(Callee::Op(Op::Stage(StageOp::StoreIndices)), &[primitive, value]);
             }
             position => {

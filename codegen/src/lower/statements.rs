@@ -45,6 +45,7 @@ impl Lowerer<'_> {
     fn statement(&mut self, statement: &Stmt) {
         let ir = self.ir;
         match statement {
+            _ if self.is_too_large() => {}
             Stmt::Expr(expr) => self.evaluate(*expr),
             Stmt::Declare(local, initializer) => self.declare(*local, *initializer),
             Stmt::InitializeStatic(global) => self.initialize_once(*global),
@@ -139,7 +140,9 @@ impl Lowerer<'_> {
     pub(super) fn bind_unchanging(&mut self, id: LocalId, mut source: Place) {
         let local = &self.program.locals[id];
         source.is_precise = local.is_precise;
-        if !self.is_aggregate(local.ty) || matches!(source.kind, PlaceKind::Converted(_)) {
+        let is_converted =
+            matches!(source.kind, PlaceKind::Converted(_)) && !self.is_long(local.ty);
+        if !self.is_aggregate(local.ty) || is_converted {
             let value = self.load(&source);
             self.mark_precise(&source, value);
             source = Place::value(local.ty, value);

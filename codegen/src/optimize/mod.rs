@@ -74,15 +74,20 @@ pub fn optimize(
         wrappers.iter().for_each(|&wrapper| it.promote(wrapper));
         watch.pass(ir, "precise", None, || precise::restore_fast_math(ir));
     }
+    let mut growths = vec![unroll::Growth::default(); wrappers.len()];
     for round in 1.. {
         wrappers.iter().for_each(|&wrapper| it.settle(wrapper));
         if round == ROUNDS {
             break;
         }
         let mut changed = watch.pass(ir, "constants", None, || constants::fold_calls(ir));
-        for &wrapper in wrappers {
-            let unroll = || unroll::unroll_loops(ir, wrapper, target);
+        for (&wrapper, growth) in wrappers.iter().zip(&mut growths) {
+            let unroll = || unroll::unroll_loops(ir, wrapper, target, growth);
             changed |= watch.pass(ir, "unroll", Some(wrapper), unroll);
+            if let Some(error) = growth.error() {
+                diagnostics.report(error);
+                return kept;
+            }
             changed |= it.own("split", wrapper, split::split_structs);
         }
         if !changed {
@@ -119,7 +124,12 @@ impl Optimizer<'_> {
         changed
     }
 
-    fn own(&self, name: &'static str, function: Value, pass: fn(&Emitter, Value) -> bool) -> bool {
+    fn own(
+        &self,
+        name: &'static str,
+        function: Value,
+        pass: impl FnOnce(&Emitter, Value) -> bool,
+    ) -> bool {
         self.watch.pass(self.ir, name, Some(function), || pass(self.ir, function))
     }
 

@@ -24,20 +24,38 @@ pub fn localize(ir: &Emitter, entry_points: &[Value]) {
         let is_user = |&&function: &&Value| {
             accesses.iter().any(|access| access.block().function() == function)
         };
+        let initial = without_null_handles(initial);
+        let filler = (!holds_handles(initial.ty())).then(|| ir.filler(initial)).flatten();
         for &function in entry_points.iter().filter(is_user) {
             let first =
                 function.entry_block().instructions().next().expect("a block has a terminator");
             ir.builder.move_before(first);
             let local = ir.builder.alloca(global.stored_type()).named(&global.name());
-            ir.builder.store(local, without_null_handles(initial));
             for note in
                 ir.address_notes(function).into_iter().filter(|it| it.value() == Some(global))
             {
                 ir.builder.note(note.with_value(Some(local)));
             }
             redirect(ir, function, global, local);
+            match filler {
+                Some(filler) => run_first(ir, function, filler, local),
+                None => _ = ir.builder.store(local, initial),
+            }
         }
+        filler.into_iter().for_each(Value::delete);
     }
+}
+
+/// Inlines a call before all of a function's code. Its variables must stay in the entry block.
+fn run_first(ir: &Emitter, function: Value, callee: Value, argument: Value) {
+    let (old_entry, entry) = (function.entry_block(), function.append_block(c"entry"));
+    let locals: Vec<_> = function.locals().collect();
+    entry.move_before(old_entry);
+    ir.builder.move_to_end(entry);
+    locals.into_iter().for_each(|local| ir.builder.take(local));
+    let call = ir.builder.call(callee, &[argument]);
+    ir.builder.jump(old_entry);
+    call.inline();
 }
 
 fn holds_handles(ty: crate::llvm::Type) -> bool {

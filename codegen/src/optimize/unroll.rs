@@ -1,7 +1,7 @@
 //! Replaces loops with a copy of their body for each iteration.
 
-use hlslc_frontend::Diagnostics;
 use hlslc_frontend::program::LoopHint;
+use hlslc_frontend::{Diagnostic, Diagnostics, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::trips::{Body, Iteration, Visit, simulate};
@@ -16,7 +16,7 @@ use crate::view::TextureOp;
 /// The most iterations of an `[unroll]` loop that states no count.
 const MOST_ITERATIONS: usize = 1024;
 
-/// The most instructions that one `[unroll]` loop may become.
+/// The most instructions that unrolling may make in one function.
 const MOST_INSTRUCTIONS: usize = 1 << 20;
 
 /// The same for a loop with no attribute, which is unrolled only to free an array from memory.
@@ -34,9 +34,36 @@ struct Plan {
     is_optional: bool,
 }
 
+impl Plan {
+    fn unrolled_size(&self) -> usize {
+        let visits = self.iterations.iter().flat_map(|it| self.body.blocks.iter().zip(it));
+        let runs = visits.filter(|&(_, &visit)| visit != Visit::Skipped);
+        runs.map(|(block, _)| block.instructions().count()).sum()
+    }
+}
+
+/// What unrolling has done to one function.
+#[derive(Clone, Default)]
+pub struct Growth {
+    instructions: usize,
+    /// The first `[unroll]` loop that there was no room for.
+    refused: Option<Span>,
+}
+
+impl Growth {
+    pub fn error(&self) -> Option<Diagnostic> {
+        let message = || {
+            format!(
+                "unrolling this loop passes the limit of {MOST_INSTRUCTIONS} instructions in one function"
+            )
+        };
+        self.refused.map(|span| Diagnostic::error(span, message()))
+    }
+}
+
 /// Unrolls the loops that should be, but none inside another of them. Says whether it did any.
 /// The old blocks stay, unreachable, for `simplifycfg` to remove.
-pub fn unroll_loops(ir: &Emitter, function: Value, target: &Target) -> bool {
+pub fn unroll_loops(ir: &Emitter, function: Value, target: &Target, growth: &mut Growth) -> bool {
     let blocks = Blocks::of(function);
     let loops: Vec<_> = blocks.graph.loops().collect();
     if loops.is_empty() {
@@ -64,13 +91,22 @@ pub fn unroll_loops(ir: &Emitter, function: Value, target: &Target) -> bool {
     plans.retain(|plan| !plan.is_optional || indexed_locals(&plan.body).any(&mut is_freed));
 
     let mut replaced = FxHashSet::default();
-    for Plan { header, body, iterations, .. } in plans {
-        if !body.blocks.iter().any(|block| replaced.contains(block)) {
-            blocks.latches(header).for_each(|latch| ir.remove_loop_hint(latch));
-            keep_results_in_memory(ir, &body);
-            unroll(ir, &body, &iterations);
-            replaced.extend(body.blocks);
+    for plan in plans {
+        let Plan { header, body, iterations, .. } = &plan;
+        if body.blocks.iter().any(|block| replaced.contains(block)) {
+            continue;
         }
+        let grown = growth.instructions + plan.unrolled_size();
+        if grown > MOST_INSTRUCTIONS {
+            let hint = blocks.loop_hint(ir, *header);
+            growth.refused = growth.refused.or(hint.map(|(_, span)| span));
+            continue;
+        }
+        growth.instructions = grown;
+        blocks.latches(*header).for_each(|latch| ir.remove_loop_hint(latch));
+        keep_results_in_memory(ir, body);
+        unroll(ir, body, iterations);
+        replaced.extend(plan.body.blocks);
     }
     !replaced.is_empty()
 }
@@ -130,7 +166,7 @@ pub fn report_failures(ir: &Emitter, function: Value, diagnostics: &mut Diagnost
             && reported.insert(span)
         {
             let message = format!(
-                "cannot unroll this loop: it is not known to end within {MOST_ITERATIONS} iterations \
+                "cannot unroll this loop: it is not known to end within the limit of {MOST_ITERATIONS} iterations \
                  and {MOST_INSTRUCTIONS} instructions; give its bound as '[unroll(N)]'"
             );
             diagnostics.error(span, message);

@@ -8,6 +8,7 @@ pub struct Stages(pub u32);
 
 impl Stages {
     pub const ANY: Self = Self(0xffff);
+    pub const BEFORE_NODES: Self = Self(0x7fff);
     pub const PIXEL: Self = Self::of(&[Pixel]);
     pub const VERTEX: Self = Self::of(&[Vertex]);
     pub const GEOMETRY: Self = Self::of(&[Geometry]);

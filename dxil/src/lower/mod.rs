@@ -42,7 +42,10 @@ pub fn lower(
     diagnostics: &mut Diagnostics,
 ) -> (Vec<Body>, ConstantsRead) {
     let program = input.program;
-    let mut shared = Shared { indexed_variables: indexed_variables(input.optimized, layout), ..Shared::default() };
+    let mut shared = Shared {
+        indexed_variables: indexed_variables(input.optimized, layout),
+        ..Shared::default()
+    };
     let mut bodies = Vec::new();
     for (function, prototype) in input.optimized.functions.iter().zip(&linkage.defined) {
         let (entry, declaration) = match function.role {
@@ -71,7 +74,8 @@ fn indexed_variables(module: &view::Module, layout: &Layout) -> FxHashSet<Span> 
     let has_parts = layout.resources.values().any(|resource| !resource.parts.is_empty());
     for function in module.functions.iter().filter(|_| has_parts) {
         let handles = function.instructions().flat_map(|(_, it)| it.kind.handles());
-        let varying = handles.filter(|it| it.index.is_some_and(|index| function.constant(index).is_none()));
+        let varying =
+            handles.filter(|it| it.index.is_some_and(|index| function.constant(index).is_none()));
         spans.extend(varying.map(|handle| layout.resources[handle.resource].span));
     }
     spans

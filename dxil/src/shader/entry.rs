@@ -121,7 +121,10 @@ impl<'a> Entry<'a> {
     /// The control points that it is given, and that it makes.
     pub fn control_points(&self) -> [u32; 2] {
         // A hull shader that takes no patch is still given one.
-        let given = self.layout.input_primitive.map_or((self.stage == Stage::Hull).into(), Primitive::vertices);
+        let given = self
+            .layout
+            .input_primitive
+            .map_or((self.stage == Stage::Hull).into(), Primitive::vertices);
         [given, self.attributes.output_control_points.unwrap_or(0)]
     }
 

@@ -44,7 +44,7 @@ pub struct Shader<'a> {
     pub functions: Vec<Function<'a>>,
     /// Exactly one, unless this is a library.
     pub entries: Vec<Entry<'a>>,
-    /// Those in use, in order of declaration.
+    /// Those in use, in order of declaration but with nested ones last.
     pub resources: Vec<Resource<'a>>,
     pub flags: Flags,
 }

@@ -27,11 +27,8 @@ impl Needs {
             let is_translated =
                 matches!(op, RawBufferLoad | RawBufferStore | QuadVote | BarrierByMemoryType);
             let takes_quads = op.stages() == Stages::QUADS && shader.validator() < 8;
-            let stages = if takes_quads {
-                Stages::of(&[Stage::Library, Stage::Pixel, Stage::Node])
-            } else {
-                op.stages()
-            };
+            let stages =
+                if takes_quads { Stages::of(&[Stage::Library, Stage::Pixel]) } else { op.stages() };
             needs.require(stages, if is_translated { 0 } else { op.model() });
         }
         if body.in_order().any(|(_, instruction)| flags::is_group_barrier(module, instruction)) {
@@ -67,6 +64,9 @@ impl Needs {
             | Flags::BARYCENTRICS;
         let counted = if shader.validator() >= 8 { needs.flags } else { needs.flags & first };
         needs.require(Stages::ANY, counted.model());
+        if shader.validator() < 8 {
+            needs.require(Stages::BEFORE_NODES, 0);
+        }
         // 1.6 does not know that a linker can take the annotations off handles.
         if shader.validator() == 6
             && shader.options.shader_model.0 == 6

@@ -50,7 +50,12 @@ pub(super) fn in_use<'a>(
         let size = declared.contents.map_or(0, |contents| layout.types[contents].size);
         Some(Resource { id, declared, range_id, usage, texel, size })
     };
-    layout.resources.iter().filter_map(describe).collect()
+    let mut all: Vec<_> = layout.resources.iter().collect();
+    all.sort_by_key(|(_, it)| {
+        let is_texture_buffer = it.ty.kind == ResourceKind::TextureBuffer;
+        (is_texture_buffer, it.is_nested, it.is_in_buffer)
+    });
+    all.into_iter().filter_map(describe).collect()
 }
 
 impl Resource<'_> {

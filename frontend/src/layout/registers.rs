@@ -79,7 +79,13 @@ pub(super) fn assign(
         let reserves = used(id) || is_explicit && options.container.legacy_resource_reservation;
         if reserves && resource.origin != Origin::Heap {
             let is_texture_buffer = resource.ty.kind == ResourceKind::TextureBuffer;
-            to_bind.push((!is_explicit, !used(id), is_texture_buffer, (resource.is_nested, resource.is_in_buffer), id));
+            to_bind.push((
+                !is_explicit,
+                !used(id),
+                is_texture_buffer,
+                (resource.is_nested, resource.is_in_buffer),
+                id,
+            ));
         }
     }
     to_bind.sort_unstable();

@@ -66,7 +66,7 @@ impl Resource {
             ty,
             origin,
             is_nested: false,
- is_in_buffer: false,
+            is_in_buffer: false,
             parts: Vec::new(),
             dimensions: Vec::new(),
             contents: None,

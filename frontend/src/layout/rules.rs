@@ -158,10 +158,15 @@ impl TypeLayouts {
             }
         };
         // DXC aligns what is declared with minimum precision as if it still took four bytes.
-        let was_min_precision = types.synonym_tag(ty) != 0 && rules == Rules::Legacy && !self.for_vulkan;
+        let was_min_precision =
+            types.synonym_tag(ty) != 0 && rules == Rules::Legacy && !self.for_vulkan;
         let alignment = layout.alignment.max(if was_min_precision { 4 } else { 1 });
         let id = self.layouts.push(TypeLayout { alignment, ..layout });
-        self.enumerations.extend(if let Type::Enum(named) = types[ty] { Some((id, named)) } else { None });
+        self.enumerations.extend(if let Type::Enum(named) = types[ty] {
+            Some((id, named))
+        } else {
+            None
+        });
         self.known.insert((ty, rules), id);
         id
     }

@@ -11,6 +11,9 @@ use crate::{Diagnostic, Diagnostics, Interner, Span, Symbol};
 /// The longest array of structs whose resources are split into parts.
 const MAX_PARTS: u32 = 4096;
 
+/// The most resources that a program may declare, with each of those parts as one.
+const MAX_RESOURCES: usize = 1 << 16;
+
 pub(super) fn collect(
     layout: &mut Layout,
     program: &Program,
@@ -170,7 +173,7 @@ impl<'a> Collector<'a> {
             span: variable.span,
             annotations: variable.annotations.clone(),
             is_nested: is_in_buffer,
- is_in_buffer,
+            is_in_buffer,
             found: Vec::new(),
             splitting: None,
         };
@@ -192,7 +195,9 @@ impl<'a> Collector<'a> {
         let is_array = types.innermost(ty) != ty;
         match types[types.innermost(ty)] {
             Type::Struct(_) if is_array => types.contains_object(ty),
-            Type::Struct(id) => types.structs[id].fields.iter().any(|field| self.has_parts(field.ty, true)),
+            Type::Struct(id) => {
+                types.structs[id].fields.iter().any(|field| self.has_parts(field.ty, true))
+            }
             Type::Object(_) => is_array && is_nested && !self.layout.types.for_vulkan,
             _ => false,
         }
@@ -202,12 +207,22 @@ impl<'a> Collector<'a> {
     fn resources(&mut self, ty: TypeId, name: String, dimensions: &[Option<u32>], walk: &mut Walk) {
         let types = &self.program.types;
         match types[ty] {
+            _ if self.layout.resources.len() >= MAX_RESOURCES => {
+                if !self.diagnostics.has_errors() {
+                    self.diagnostics.error(
+                        walk.span,
+                        format!("this passes the limit of {MAX_RESOURCES} resources"),
+                    );
+                }
+            }
             Type::Array(element, Some(size))
                 if walk.splitting.is_some() && self.has_parts(ty, walk.is_nested) =>
             {
                 let (first, mut element, mut size) = (walk.splitting, element, size);
                 // On Vulkan, one index counts through all the dimensions.
-                while let (Type::Array(inner, Some(count)), true) = (types[element], self.layout.types.for_vulkan) {
+                while let (Type::Array(inner, Some(count)), true) =
+                    (types[element], self.layout.types.for_vulkan)
+                {
                     (element, size) = (inner, size.saturating_mul(count));
                 }
                 for index in 0..size {
@@ -237,7 +252,7 @@ impl<'a> Collector<'a> {
                 let resource = Resource {
                     dimensions: dimensions.to_vec(),
                     is_nested: walk.is_nested,
- is_in_buffer: walk.is_in_buffer,
+                    is_in_buffer: walk.is_in_buffer,
                     ..Resource::new(name, walk.span, ty, Origin::Variable, walk.annotations.clone())
                 };
                 for (class, slot) in walk.annotations.registers.iter_mut().flat_map(|r| &mut r.slot)
@@ -326,7 +341,10 @@ fn is_own_block(annotations: &Annotations, for_vulkan: bool) -> bool {
 fn has_only_objects(program: &Program, ty: TypeId) -> bool {
     let types = &program.types;
     match types[types.innermost(ty)] {
-        Type::Struct(id) => types.contains_object(ty) && types.structs[id].fields.iter().all(|it| has_only_objects(program, it.ty)),
+        Type::Struct(id) => {
+            types.contains_object(ty)
+                && types.structs[id].fields.iter().all(|it| has_only_objects(program, it.ty))
+        }
         other => matches!(other, Type::Object(_)),
     }
 }

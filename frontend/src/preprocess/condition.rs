@@ -90,7 +90,9 @@ impl Parser<'_> {
     fn expression(&mut self, floor: u8, live: bool) -> Parsed {
         self.depth += 1;
         if self.depth > MAX_DEPTH {
-            return Err(self.error("too much nesting"));
+            return Err(
+                self.error(&format!("this nests more than {MAX_DEPTH} deep, which is the limit"))
+            );
         }
         let mut left = self.operand(live)?;
         while let Some(&Token { kind, .. }) = self.rest.first()

@@ -14,7 +14,7 @@ use crate::token::{Token, TokenFlags, TokenKind};
 use crate::{Diagnostic, Span, Symbol};
 
 /// How many tokens all of a compile's expansions may copy.
-const MAX_TOKENS: usize = 1 << 24;
+const MAX_TOKENS: usize = 1 << 23;
 /// How deeply macros may nest, in bodies or in arguments.
 const MAX_DEPTH: usize = 1024;
 
@@ -118,7 +118,10 @@ impl Preprocessor<'_> {
         let Expander { active, argument_depth, tokens_copied, .. } = &self.expander;
         if active.len() + argument_depth > MAX_DEPTH || *tokens_copied > MAX_TOKENS {
             let name_text = &self.names[name.text];
-            self.abandon(name.span, format!("the expansion of macro '{name_text}' is too large"));
+            let message = format!(
+                "the expansion of macro '{name_text}' is too large: the limit is {MAX_TOKENS} tokens, {MAX_DEPTH} deep"
+            );
+            self.abandon(name.span, message);
             return false;
         }
         let mut replacement = match &definition.kind {
@@ -274,7 +277,12 @@ impl Preprocessor<'_> {
                 self.paste(&mut result, start, token.span);
             }
             if result.len() > MAX_TOKENS {
-                self.abandon(name.span, "the expansion of this macro is too large");
+                self.abandon(
+                    name.span,
+                    format!(
+                        "the expansion of this macro is too large: the limit is {MAX_TOKENS} tokens"
+                    ),
+                );
                 return Vec::new();
             }
         }

@@ -11,8 +11,11 @@ use super::macros::predefinitions;
 use crate::lexer::{Lexed, Lexer};
 use crate::source::{File, PREDEFINITIONS};
 use crate::token::{Token, TokenKind};
+use crate::warnings::NONPORTABLE_INCLUDE;
 use crate::{Id, Span, Symbol};
 
+/// Of all the text that a compile reads, with a file counted each time that it is.
+pub const MAX_SOURCE_BYTES: usize = 16 << 20;
 const MAX_DEPTH: usize = 200;
 /// Stops headers that include each other twice at every level.
 const MAX_INCLUSIONS: usize = 100_000;
@@ -33,8 +36,11 @@ const BUILT_IN: &[(&str, &str)] = headers![
 
 /// Where included files come from.
 pub trait FileSystem {
-    /// The text at `path`, whose separator is `/`, or `None` if there is no such file.
-    fn read(&self, path: &str) -> io::Result<Option<Arc<str>>>;
+    /// The own path and the text of the file at `path`, whose separator is `/`, if there is one.
+    fn read(&self, path: &str) -> io::Result<Option<(String, Arc<str>)>>;
+
+    /// Whether two paths lead to the same file, as a link and its target do.
+    fn is_one_file(&self, paths: [&str; 2]) -> bool;
 
     /// The tokens of a header's text, if they are kept between compiles.
     fn lexed(&self, _text: &Arc<str>) -> Option<Arc<Lexed>> {
@@ -48,6 +54,7 @@ pub(super) struct Includes<'a> {
     known: FxHashMap<String, Option<Id<File>>>,
     repeats: FxHashMap<Id<File>, Repeat>,
     inclusions: usize,
+    bytes_opened: usize,
     /// The main file first.
     pub open: Vec<OpenFile>,
     /// The end of the file that was closed last.
@@ -87,7 +94,15 @@ impl OpenFile {
 impl<'a> Includes<'a> {
     pub fn new(files: &'a dyn FileSystem) -> Self {
         let (known, repeats) = Default::default();
-        Self { files, known, repeats, inclusions: 0, open: Vec::new(), end: Span::NONE }
+        Self {
+            files,
+            known,
+            repeats,
+            inclusions: 0,
+            bytes_opened: 0,
+            open: Vec::new(),
+            end: Span::NONE,
+        }
     }
 }
 
@@ -112,6 +127,14 @@ impl Preprocessor<'_> {
         let Some(base) = self.output.sources.include(id, directive) else {
             return self.abandon(directive, "the program's text is too large");
         };
+        self.includes.bytes_opened += self.output.sources.files[id].text.len();
+        if self.includes.bytes_opened > MAX_SOURCE_BYTES {
+            let at = if directive == Span::NONE { Span { start: 1, end: 1 } } else { directive };
+            return self.abandon(
+                at,
+                format!("the source passes the limit of {} MiB", MAX_SOURCE_BYTES >> 20),
+            );
+        }
         let text = &self.output.sources.files[id].text;
         let lexed = (directive != Span::NONE).then(|| self.includes.files.lexed(text)).flatten();
         let lexer = Lexer::new(text.clone(), base, lexed);
@@ -154,7 +177,10 @@ impl Preprocessor<'_> {
             _ => self.includes.inclusions += 1,
         }
         if self.includes.open.len() > MAX_DEPTH || self.includes.inclusions > MAX_INCLUSIONS {
-            let message = format!("#include nested too deeply; does '{path}' lack '#pragma once'?");
+            let message = format!(
+                "#include passes the limit of {MAX_DEPTH} nested files or {MAX_INCLUSIONS} in all; \
+                 does '{path}' lack '#pragma once'?"
+            );
             return self.abandon(*span, message);
         }
         self.open(file, *span);
@@ -178,8 +204,8 @@ impl Preprocessor<'_> {
             let found = match self.includes.known.get(&key) {
                 Some(&found) => found,
                 None => {
-                    let text = self.includes.files.read(&path)?;
-                    let found = text.map(|text| self.output.sources.add_file(path, text));
+                    let read = self.includes.files.read(&path)?;
+                    let found = read.map(|(own, text)| self.add_file(path, own, text, header.span));
                     self.includes.known.insert(key, found);
                     found
                 }
@@ -193,6 +219,37 @@ impl Preprocessor<'_> {
             let add = |path: &String| Some(self.output.sources.add_file(path.clone(), text.into()));
             *self.includes.known.entry(format!("<{name}>")).or_insert_with_key(add)
         }))
+    }
+
+    /// The file that was found at a path, which may be one that is known by another.
+    fn add_file(
+        &mut self,
+        mut path: String,
+        own_path: String,
+        text: Arc<str>,
+        name: Span,
+    ) -> Id<File> {
+        if path != own_path
+            && let [asked, own] = [&path, &own_path].map(|it| normalize(it))
+            && asked != own
+            && is_same_but_for_case(&asked, &own)
+        {
+            let message =
+                format!("the file is '{own}', which differs in letter case from this name");
+            self.diagnostics.warning(NONPORTABLE_INCLUDE, name, message);
+            path = own_path;
+        }
+        let sources = &mut self.output.sources;
+        // Under another path, a file that is read again might include other neighbours.
+        let is_alias = |&(id, file): &(_, &File)| {
+            file.text.len() == text.len()
+                && matches!(self.includes.repeats.get(&id), Some(Repeat::Never))
+                && file.text == text
+                && (is_same_but_for_case(&normalize(&file.path), &normalize(&path))
+                    || self.includes.files.is_one_file([&file.path, &path]))
+        };
+        let alias = sources.files.iter().find(is_alias).map(|(id, _)| id);
+        alias.unwrap_or_else(|| sources.add_file(path, text))
     }
 
     /// Reads `"path"` or `<path>` from tokens whose macros have been expanded.
@@ -224,6 +281,10 @@ fn parent(path: &str) -> &str {
 fn join(directory: &str, name: &str) -> String {
     let separator = if directory.is_empty() || directory.ends_with(['/', '\\']) { "" } else { "/" };
     format!("{}{separator}{name}", directory.replace('\\', "/"))
+}
+
+pub fn is_same_but_for_case(first: &str, second: &str) -> bool {
+    first.chars().flat_map(char::to_lowercase).eq(second.chars().flat_map(char::to_lowercase))
 }
 
 /// One spelling for all the paths that differ only by `.`, `..` and repeated separators.

@@ -10,7 +10,7 @@ mod print;
 
 use std::sync::Arc;
 
-pub use include::{FileSystem, normalize};
+pub use include::{FileSystem, MAX_SOURCE_BYTES, is_same_but_for_case, normalize};
 pub use print::print;
 
 pub use crate::lexer::Lexed;
@@ -18,6 +18,9 @@ use crate::source::{SourceMap, describe_lookalike};
 use crate::token::{Token, TokenFlags, TokenKind};
 use crate::warnings::Pragma;
 use crate::{Diagnostics, Interner, Options, Span, Symbol};
+
+/// How many tokens the parser may be given.
+const MAX_TOKENS: usize = 1 << 22;
 
 #[derive(Debug, Default)]
 pub struct Preprocessed {
@@ -63,6 +66,7 @@ pub fn preprocess(
     };
     preprocessor.open_main_file(path, text);
     preprocessor.run();
+    preprocessor.blame_lookalikes();
     preprocessor.output
 }
 
@@ -91,6 +95,12 @@ impl Preprocessor<'_> {
                 continue;
             }
             self.output.tokens.push(token);
+            if let Some(excess) = self.output.tokens.get(MAX_TOKENS) {
+                self.abandon(
+                    excess.span,
+                    format!("the program passes the limit of {MAX_TOKENS} tokens"),
+                );
+            }
             if token.kind == TokenKind::End {
                 break;
             }
@@ -146,10 +156,20 @@ impl Preprocessor<'_> {
     fn report_stray(&mut self, token: Token) {
         let message = match &self.names[token.text] {
             quote @ ("\"" | "'") => format!("missing terminating {quote} character"),
-            other if let Some(lookalike) = other.chars().find_map(describe_lookalike) => lookalike,
             other => format!("unexpected character '{}'", other.escape_debug()),
         };
         self.diagnostics.error(token.span, message);
+    }
+
+    /// An error at a pasted character is about that, whatever was expected there.
+    fn blame_lookalikes(&mut self) {
+        for error in self.diagnostics.errors_mut() {
+            let position = self.output.sources.position(error.span);
+            let first = position.and_then(|at| at.line_text[at.columns.start..].chars().next());
+            if let Some(message) = first.and_then(describe_lookalike) {
+                error.message = message;
+            }
+        }
     }
 
     /// Reports an error after which the rest of the input would only mislead, and drops that rest.

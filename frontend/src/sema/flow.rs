@@ -131,7 +131,10 @@ impl Sema<'_> {
                 Visit::Done => {}
                 Visit::OnPath => self.report_recursion(callee, span, &path),
                 Visit::Unseen if path.len() == MAX_CALL_DEPTH => {
-                    self.error(span, format!("calls nest more than {MAX_CALL_DEPTH} deep"));
+                    self.error(
+                        span,
+                        format!("calls nest more than {MAX_CALL_DEPTH} deep, which is the limit"),
+                    );
                 }
                 Visit::Unseen => {
                     self.require_definition(callee, span);

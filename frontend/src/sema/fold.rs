@@ -4,6 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::*;
 
+/// How many scalars all of a program's constant expressions may have together.
+const MAX_FOLDED_SCALARS: u64 = 1 << 23;
+
 impl<'a> Sema<'a> {
     pub(super) fn constant(&mut self, value: Constant, ty: TypeId, span: Span) -> ExprId {
         self.push(ExprKind::Constant(value), ty, span)
@@ -54,7 +57,19 @@ impl<'a> Sema<'a> {
 
     /// Adds an expression, or its value if its operands are constants.
     pub(super) fn fold(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
-        let kind = self.evaluate(&kind, ty).map_or(kind, ExprKind::Constant);
+        let value =
+            (self.folded_scalars <= MAX_FOLDED_SCALARS).then(|| self.evaluate(&kind, ty)).flatten();
+        if let Some(value) = &value {
+            self.folded_scalars += value.len() as u64;
+            if self.folded_scalars > MAX_FOLDED_SCALARS {
+                self.tentative = None;
+                self.error(
+                    span,
+                    format!("constant evaluation passes the limit of {MAX_FOLDED_SCALARS} scalars"),
+                );
+            }
+        }
+        let kind = value.map_or(kind, ExprKind::Constant);
         self.push(kind, ty, span)
     }
 
@@ -121,7 +136,8 @@ impl<'a> Sema<'a> {
         let converted = sources.zip(self.component_types(ty)).map(|((&number, from), to)| {
             Some(numeric::convert(number, self.component_scalar(from)?, self.component_scalar(to)?))
         });
-        converted.collect()
+        // What is past the limit is refused, so it need not be whole.
+        converted.take(MAX_FOLDED_SCALARS as usize + 1).collect()
     }
 
     pub(super) fn has_bit_fields(&self, ty: TypeId) -> bool {

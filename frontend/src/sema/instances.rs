@@ -401,9 +401,13 @@ impl<'a> Sema<'a> {
         let problem = if self.has_runaway_template {
             return Err(Reported);
         } else if self.instantiations.len() == MAX_INSTANTIATIONS {
-            format!("the program needs more than {MAX_INSTANTIATIONS} template instances")
+            format!(
+                "the program needs more than {MAX_INSTANTIATIONS} template instances, which is the limit"
+            )
         } else if depth > MAX_INSTANTIATION_DEPTH {
-            format!("template instances nest more than {MAX_INSTANTIATION_DEPTH} deep")
+            format!(
+                "template instances nest more than {MAX_INSTANTIATION_DEPTH} deep, which is the limit"
+            )
         } else {
             return Ok(self.instantiations.push(Instantiation { name, span, outer, depth }));
         };

@@ -118,6 +118,8 @@ struct Sema<'a> {
     instantiations: Arena<Instantiation>,
     /// Once a limit is reached, nothing more is instantiated.
     has_runaway_template: bool,
+    /// How many scalars all the constants so far have had.
+    folded_scalars: u64,
     /// The overloads of each built-in function, or method of a type, that has been named.
     builtin_overloads: FxHashMap<(Option<TypeId>, Symbol), Rc<[builtins::Overload]>>,
 
@@ -206,6 +208,7 @@ impl<'a> Sema<'a> {
             templates: Templates::default(),
             instantiations: Arena::default(),
             has_runaway_template: false,
+            folded_scalars: 0,
             builtin_overloads: FxHashMap::default(),
             functions: Vec::new(),
             structs: Vec::new(),
@@ -284,7 +287,10 @@ impl<'a> Sema<'a> {
     /// Runs `check` one level deeper, which bounds this and every later recursion over the program.
     fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
         if self.depth >= MAX_DEPTH {
-            return self.fail(span, format!("code nests more than {MAX_DEPTH} levels deep"));
+            return self.fail(
+                span,
+                format!("code nests more than {MAX_DEPTH} levels deep, which is the limit"),
+            );
         }
         self.depth += 1;
         let result = check(self);

@@ -7,6 +7,9 @@ use crate::builtins::BuiltinStruct;
 /// How deep structs may nest in each other, which bounds every recursion over a type.
 const MAX_STRUCT_DEPTH: u32 = 128;
 
+/// How many fields a struct may have with those of the structs in it, which bounds their time.
+const MAX_NESTED_FIELDS: u32 = 1 << 16;
+
 pub(super) struct StructInfo {
     pub scope: ScopeId,
     pub state: State,
@@ -24,6 +27,7 @@ pub(super) struct StructInfo {
     /// The natural size and alignment.
     pub layout: (u64, u64),
     depth: u32,
+    nested_fields: u32,
     pub origin: Option<(TemplateId, Rc<[Argument]>)>,
     /// The integer that the last bit-field is in: its holder once one is named, its size and its
     /// bits in use.
@@ -61,6 +65,7 @@ impl<'a> Sema<'a> {
             has_long_vectors: false,
             has_bit_fields: false,
             components: 0,
+            nested_fields: 0,
             layout: (0, 1),
             depth: 0,
             origin: None,
@@ -176,7 +181,10 @@ impl<'a> Sema<'a> {
     fn require_storable(&mut self, ty: TypeId, span: Span, what: &str) -> Checked<()> {
         self.require_complete(ty, span, what)?;
         if self.struct_depth(ty) >= MAX_STRUCT_DEPTH {
-            return self.fail(span, format!("structs nest more than {MAX_STRUCT_DEPTH} deep"));
+            return self.fail(
+                span,
+                format!("structs nest more than {MAX_STRUCT_DEPTH} deep, which is the limit"),
+            );
         }
         match self.program.types[ty] {
             Type::String => self.fail(span, format!("{what} cannot be a string")),
@@ -190,6 +198,11 @@ impl<'a> Sema<'a> {
     fn struct_depth(&self, ty: TypeId) -> u32 {
         self.as_struct(self.program.types.innermost(ty))
             .map_or(0, |id| self.structs[id.index()].depth + 1)
+    }
+
+    fn nested_fields(&self, ty: TypeId) -> u32 {
+        self.as_struct(self.program.types.innermost(ty))
+            .map_or(0, |id| self.structs[id.index()].nested_fields)
     }
 
     pub(super) fn field(
@@ -210,7 +223,17 @@ impl<'a> Sema<'a> {
         if self.structs[id.index()].components.saturating_add(self.component_count(ty.ty))
             > types::MAX_COMPONENTS
         {
-            return self.fail(name.span, "this field makes the struct too large");
+            let limit = types::MAX_COMPONENTS;
+            return self.fail(
+                name.span,
+                format!("with this field the struct passes the limit of {limit} scalars"),
+            );
+        }
+        if self.structs[id.index()].nested_fields + self.nested_fields(ty.ty) >= MAX_NESTED_FIELDS {
+            let message = format!(
+                "with this field the struct passes the limit of {MAX_NESTED_FIELDS} fields, counting those of the structs in it"
+            );
+            return self.fail(name.span, message);
         }
         let width = declarator.annotations.iter().find(|it| self.is_bit_width(it));
         let written = if width.is_some() { &[] } else { declarator.annotations };
@@ -312,7 +335,7 @@ impl<'a> Sema<'a> {
     ) -> Entity {
         let (components, contains_object) = (self.component_count(ty), self.contains_object(ty));
         let ((size, alignment), depth) = (self.natural_layout(ty), self.struct_depth(ty));
-        let has_long_vectors = self.has_long_vectors(ty);
+        let (has_long_vectors, nested_fields) = (self.has_long_vectors(ty), self.nested_fields(ty));
         let has_bit_fields = bits.is_some() || self.has_bit_fields(ty);
         let fields = &mut self.program.types.structs[id].fields;
         let (index, info) = (fields.len() as u32, &mut self.structs[id.index()]);
@@ -325,6 +348,7 @@ impl<'a> Sema<'a> {
             annotations,
         });
         info.components += components;
+        info.nested_fields += 1 + nested_fields;
         info.contains_object |= contains_object;
         info.has_bit_fields |= has_bit_fields;
         info.has_long_vectors |= has_long_vectors;

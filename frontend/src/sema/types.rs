@@ -164,8 +164,12 @@ impl<'a> Sema<'a> {
         let inner =
             |&ty: &TypeId| if let Type::Array(inner, _) = types[ty] { Some(inner) } else { None };
         if std::iter::successors(Some(element.ty), inner).count() > MAX_DIMENSIONS {
-            return self
-                .fail(span, format!("an array may have at most {MAX_DIMENSIONS} dimensions"));
+            return self.fail(
+                span,
+                format!(
+                    "an array may have at most {MAX_DIMENSIONS} dimensions, which is the limit"
+                ),
+            );
         }
         match types[element.ty] {
             Type::Array(_, None) => {
@@ -186,8 +190,10 @@ impl<'a> Sema<'a> {
         }
         let limit = if self.contains_object(element) { u32::MAX.into() } else { MAX_COMPONENTS };
         if self.component_count(element).max(1).saturating_mul(length as u64) > limit {
-            return self
-                .fail(expr.span, format!("an array of {length} such elements is too large"));
+            return self.fail(
+                expr.span,
+                format!("an array of {length} such elements passes the limit of {limit} scalars"),
+            );
         }
         Ok(length as u32)
     }

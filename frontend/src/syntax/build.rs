@@ -7,7 +7,7 @@ use bumpalo::Bump;
 use lalrpop_util::ErrorRecovery;
 
 use super::ast::*;
-use super::errors::SyntaxError;
+use super::errors::{MOST_PARTS, SyntaxError};
 use super::terminal::Terminal;
 use crate::program::Orientation;
 use crate::token::Token;
@@ -73,8 +73,7 @@ impl<'a> Builder<'a> {
     /// Extends a list of attributes, modifiers, dimensions or annotations at `span`. Each call copies
     /// the list, so its length is bounded.
     pub fn append<T: Copy>(&self, first: &'a [T], second: &[T], span: Span) -> &'a [T] {
-        const LONGEST: usize = 256;
-        if first.len() >= LONGEST {
+        if first.len() >= MOST_PARTS {
             let mut errors = self.errors.borrow_mut();
             if !matches!(errors.last(), Some(SyntaxError::TooLong(_))) {
                 errors.push(SyntaxError::TooLong(span));

@@ -49,7 +49,8 @@ pub fn classify(
     while classifier.kind(classifier.next) != TokenKind::End {
         classifier.step();
         if classifier.outer.len() > MAX_BRACKET_DEPTH {
-            let message = format!("brackets nest more than {MAX_BRACKET_DEPTH} deep");
+            let message =
+                format!("brackets nest more than {MAX_BRACKET_DEPTH} deep, which is the limit");
             classifier.diagnostics.error(tokens[classifier.next - 1].span, message);
             return None;
         }

@@ -10,6 +10,9 @@ use super::terminal::Terminal;
 use crate::token::{Token, TokenKind};
 use crate::{Diagnostic, Interner, Span};
 
+/// How many attributes, modifiers, dimensions or annotations a declaration may have.
+pub const MOST_PARTS: usize = 256;
+
 pub enum SyntaxError {
     /// With the positions of the tokens that were abandoned to recover from it.
     Unexpected(ParseError<u32, Terminal, Infallible>, Range<u32>),
@@ -25,7 +28,8 @@ impl SyntaxError {
     pub fn describe(&self, tokens: &[Token], texts: &Interner) -> Diagnostic {
         let (at, terminal, expected) = match self {
             Self::TooLong(span) => {
-                return Diagnostic::error(*span, "this declaration has too many parts");
+                let message = format!("this declaration passes the limit of {MOST_PARTS} parts");
+                return Diagnostic::error(*span, message);
             }
             Self::MisplacedModifier(modifier, span) => {
                 let message = format!("'{}' is not allowed here", modifier.spelling());

@@ -71,12 +71,23 @@ impl Writer<'_, '_> {
         path: &[Word],
     ) -> Pointer {
         let pointee_id = self.m.type_id(pointee);
-        Pointer::new(self.member_chain(handle, view, pointee_id, path), pointee, self.sharing(handle))
+        Pointer::new(
+            self.member_chain(handle, view, pointee_id, path),
+            pointee,
+            self.sharing(handle),
+        )
     }
 
-    pub(super) fn member_chain(&mut self, handle: Handle, view: View, pointee: Word, path: &[Word]) -> Word {
+    pub(super) fn member_chain(
+        &mut self,
+        handle: Handle,
+        view: View,
+        pointee: Word,
+        path: &[Word],
+    ) -> Word {
         let (descriptors, index) = self.descriptor(handle, view);
-        let id = self.chain(descriptors.id, descriptors.class, pointee, &concat(index.as_slice(), path));
+        let id =
+            self.chain(descriptors.id, descriptors.class, pointee, &concat(index.as_slice(), path));
         self.mark_non_uniform(handle, id)
     }
 

@@ -91,7 +91,8 @@ impl Writer<'_, '_> {
 
     pub(super) fn write(&mut self, pointer: Pointer, value: Word) {
         let access = self.memory_access(pointer, MemoryAccess::MAKE_POINTER_AVAILABLE);
-        let value = pointer.held_as.map_or(value, |ty| self.raw_op(Op::ConvertUToPtr, ty, &[value]));
+        let value =
+            pointer.held_as.map_or(value, |ty| self.raw_op(Op::ConvertUToPtr, ty, &[value]));
         self.effect(Op::Store, &concat(&[pointer.id, value], &access));
     }
 
@@ -271,7 +272,8 @@ impl Writer<'_, '_> {
         let resource = &self.m.input.layout.resources[handle.resource];
         let root =
             if element.is_some() { resource.contents } else { self.m.block_members(resource) };
-        let Some((mut indices, pointee, leaf)) = root.and_then(|root| self.path(root, offset, accessed))
+        let Some((mut indices, pointee, leaf)) =
+            root.and_then(|root| self.path(root, offset, accessed))
         else {
             self.m.error(format!("an index into '{}' is out of bounds", resource.name));
             return Pointer::new(0, accessed, None);

@@ -205,9 +205,14 @@ impl<'a> Writer<'_, 'a> {
     /// As in DXC, once one flat input is read at a vertex, all of them have a value for each.
     fn is_read_at_vertex(&self, id: ElementId) -> bool {
         let is_flat = self.element(id).annotations.modifiers.contains(Modifiers::NO_INTERPOLATION);
-        is_flat && !self.element(id).is_output && self.function.instructions().any(|(_, instruction)| {
-            matches!(instruction.kind, Kind::Op(view::Op::Evaluate { how: Evaluation::AtVertex, .. }, _))
-        })
+        is_flat
+            && !self.element(id).is_output
+            && self.function.instructions().any(|(_, instruction)| {
+                matches!(
+                    instruction.kind,
+                    Kind::Op(view::Op::Evaluate { how: Evaluation::AtVertex, .. }, _)
+                )
+            })
     }
 
     fn decorate_interpolation(
@@ -372,7 +377,8 @@ impl<'a> Writer<'_, 'a> {
             true => self.m.exact_constant(variable.row, &vec![0; variable.row.components()]),
             false => self.get_converted(operands[0], variable.row),
         };
-        let defined = defined.iter().map(|&defined| defined || is_undefined).collect::<SmallVec<[bool; 4]>>();
+        let defined =
+            defined.iter().map(|&defined| defined || is_undefined).collect::<SmallVec<[bool; 4]>>();
         if let Some(built_in) = variable.built_in {
             value = self.adjust_output(built_in, value);
         }

@@ -142,7 +142,9 @@ impl Module<'_> {
         }
         let input = self.input;
         let id = match input.layout.types[layout].shape {
-            _ if let Some(pointee) = input.layout.types.pointee(layout) => self.device_pointer_type(layout, pointee),
+            _ if let Some(pointee) = input.layout.types.pointee(layout) => {
+                self.device_pointer_type(layout, pointee)
+            }
             Shape::Scalar(scalar) => self.type_id(Ty::stored(scalar)),
             Shape::Vector(scalar, count) => self.type_id(Ty::stored(scalar).times(count.into())),
             Shape::Matrix { matrix, stride } => self.matrix_type(matrix, Some(stride)),

@@ -11,7 +11,8 @@ use std::io::{self, IsTerminal, Read};
 use std::process::ExitCode;
 
 use hlslc::{
-    CommandLine, Destination, Diagnostic, DiskFiles, Files, Format, Output, Severity, Source,
+    CommandLine, Destination, Diagnostic, DiskFiles, Files, Format, Output, Reproducer, Severity,
+    Source,
 };
 
 /// It replaces LLVM's `malloc` too. Its huge pages spare a large shader most of its page faults.
@@ -25,9 +26,14 @@ fn main() -> ExitCode {
         #[cfg(feature = "cpu")]
         Some("run") => run::main(&list[1..], &mut format),
         _ => {
-            let line = CommandLine::parse(list).map_err(|error| error.to_string())?;
+            let line = CommandLine::parse(&list).map_err(|error| error.to_string())?;
             format = line.diagnostic_format.unwrap_or(format);
-            run(&line, format)
+            match &line.message {
+                Some(message) => products::write("-", message.as_bytes()).map(|()| true),
+                None if line.replay => replay(&line.input, &list, format),
+                None if line.link || line.reads_object() => run(&line, None, &DiskFiles, format),
+                None => run(&line, Some(read(&line.input)?), &DiskFiles, format),
+            }
         }
     });
     match succeeded {
@@ -90,14 +96,25 @@ fn open(path: &str) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Tells whether the compile succeeded.
-fn run(line: &CommandLine, format: Format) -> Result<bool, String> {
-    if let Some(message) = &line.message {
-        return products::write("-", message.as_bytes()).map(|()| true);
+fn replay(path: &str, arguments: &[String], format: Format) -> Result<bool, String> {
+    let failed = |why| format!("cannot replay '{path}': {why}");
+    let reproducer = Reproducer::parse(read(path)?.text()).map_err(failed)?;
+    let line = reproducer.command_line(arguments).map_err(failed)?;
+    run(&line, Some(reproducer.source()), &reproducer, format)
+}
+
+/// Tells whether the compile succeeded. There is no source if the input is compiled already.
+fn run(
+    line: &CommandLine,
+    source: Option<Source>,
+    files: &dyn Files,
+    format: Format,
+) -> Result<bool, String> {
+    if let Some((path, source)) = line.output(Destination::Reproducer).zip(source.as_ref()) {
+        products::write(path, Reproducer::record(line, source, files).as_bytes())?;
     }
-    let source = (!line.link && !line.reads_object()).then(|| read(&line.input)).transpose()?;
     let mut output = match &source {
-        Some(source) => hlslc::compile(source, &line.options, &DiskFiles),
+        Some(source) => hlslc::compile(source, &line.options, files),
         None if line.link => link(line)?,
         None => line.open_object(&read_bytes(&line.input)?),
     };

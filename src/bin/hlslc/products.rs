@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hlslc::{CommandLine, Destination, Output};
 
@@ -12,8 +13,15 @@ pub fn report(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
+/// No file is replaced until all have been written, so a full disk leaves the old set whole.
 pub fn write_all(line: &CommandLine, output: &Output) -> Result<(), String> {
-    list(line, output).iter().try_for_each(|(path, bytes)| write(path, bytes))
+    let files = list(line, output);
+    let mut staged = Vec::new();
+    for (path, bytes) in files.iter().filter(|(path, _)| path != "-") {
+        staged.push((path, reported(path, Staged::new(Path::new(path), bytes))?));
+    }
+    staged.into_iter().try_for_each(|(path, staged)| reported(path, staged.commit()))?;
+    files.iter().filter(|(path, _)| path == "-").try_for_each(|(path, bytes)| write(path, bytes))
 }
 
 /// The path and contents of each file that the command line asks for.
@@ -54,25 +62,54 @@ pub fn write(path: &str, bytes: &[u8]) -> Result<(), String> {
         "-" => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
         _ => replace(Path::new(path), bytes),
     };
-    match written {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot write '{path}': {error}"))
-        }
-        _ => Ok(()),
+    reported(path, written)
+}
+
+/// A reader that has closed its pipe wants no more, which is not a failure.
+fn reported<T: Default>(path: &str, result: io::Result<T>) -> Result<T, String> {
+    result.or_else(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Ok(T::default()),
+        _ => Err(format!("cannot write '{path}': {error}")),
+    })
+}
+
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    Staged::new(path, bytes)?.commit()
+}
+
+/// A finished file and the path that it is yet to be renamed to, so that no failure leaves half
+/// of one. Dropping it removes the file.
+#[derive(Default)]
+struct Staged(Option<(PathBuf, PathBuf)>);
+
+impl Staged {
+    fn new(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        static COUNT: AtomicUsize = AtomicUsize::new(0);
+        // A device or a pipe cannot be replaced, and a link should keep pointing where it does.
+        let path = match path.metadata() {
+            Ok(metadata) if !metadata.is_file() => {
+                return fs::write(path, bytes).map(|()| Self(None));
+            }
+            Ok(_) if path.is_symlink() => path.canonicalize()?,
+            _ => path.into(),
+        };
+        let number = COUNT.fetch_add(1, Ordering::Relaxed);
+        let temporary = path.with_file_name(format!(".hlslc-{}-{number}.tmp", std::process::id()));
+        let staged = Self(Some((temporary.clone(), path)));
+        fs::write(temporary, bytes).map(|()| staged)
+    }
+
+    fn commit(mut self) -> io::Result<()> {
+        self.0.iter().try_for_each(|(temporary, path)| fs::rename(temporary, path))?;
+        self.0 = None;
+        Ok(())
     }
 }
 
-/// Renames a finished file into place, so that no failure leaves half of one.
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A device or a pipe cannot be replaced, and a link should keep pointing where it does.
-    let path = match path.metadata() {
-        Ok(metadata) if !metadata.is_file() => return fs::write(path, bytes),
-        Ok(_) if path.is_symlink() => path.canonicalize()?,
-        _ => path.into(),
-    };
-    let temporary = path.with_added_extension(format!("{}.tmp", std::process::id()));
-    let written = fs::write(&temporary, bytes).and_then(|()| fs::rename(&temporary, path));
-    written.inspect_err(|_| _ = fs::remove_file(&temporary))
+impl Drop for Staged {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|(temporary, _)| _ = fs::remove_file(temporary));
+    }
 }
 
 fn header(variable: &str, object: &[u8]) -> String {

@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 
 use hlslc::{CommandLine, Destination};
+use hlslc_frontend::source::describe_lookalike;
 use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::Spanned;
@@ -121,6 +122,19 @@ fn mistake(bytes: Range<usize>, message: impl fmt::Display) -> Mistake {
     Mistake { bytes, message: message.to_string() }
 }
 
+impl Mistake {
+    /// A pasted character on the line of a syntax error is its likely cause.
+    fn blaming_lookalike(self, text: &str) -> Self {
+        let start =
+            text[..text.floor_char_boundary(self.bytes.start)].rfind('\n').map_or(0, |at| at + 1);
+        let mut line = text[start..].char_indices().take_while(|&(_, it)| it != '\n' && it != '#');
+        let found = line.find_map(|(at, it)| {
+            Some((start + at..start + at + it.len_utf8(), describe_lookalike(it)?))
+        });
+        found.map_or(self, |(bytes, message)| mistake(bytes, message))
+    }
+}
+
 impl From<toml::de::Error> for Mistake {
     fn from(error: toml::de::Error) -> Self {
         mistake(error.span().unwrap_or_default(), error.message())
@@ -128,7 +142,7 @@ impl From<toml::de::Error> for Mistake {
 }
 
 pub fn read(text: &str) -> Result<Plan, Mistake> {
-    check_version(text)?;
+    check_version(text).map_err(|mistake| mistake.blaming_lookalike(text))?;
     let mut manifest: Manifest = toml::from_str(text)?;
     if manifest.targets.is_empty() {
         manifest.targets.insert(Spanned::new(0..0, "dxil".into()), Target::default());
@@ -171,8 +185,10 @@ fn check_version(text: &str) -> Result<(), Mistake> {
 fn check_options(arguments: &[String]) -> Result<(), String> {
     let line = CommandLine::parse(arguments).map_err(|error| error.to_string())?;
     let reports = line.message.is_some() || line.list_includes || line.report_time;
-    let prints = |(kind, path): &(_, String)| *kind == Destination::Diagnostics || path == "-";
-    if line.link || line.verify || reports || line.outputs.iter().any(prints) {
+    let prints = |(kind, path): &(_, String)| {
+        matches!(kind, Destination::Diagnostics | Destination::Reproducer) || path == "-"
+    };
+    if line.link || line.replay || line.verify || reports || line.outputs.iter().any(prints) {
         return Err("a manifest's arguments can only compile a source and write files".into());
     }
     Ok(())
