@@ -5,4 +5,4 @@
 #[path = "../../src/bin/hlslc/build/manifest.rs"]
 mod manifest;
 
-libfuzzer_sys::fuzz_target!(|text: &str| _ = manifest::read(text));
+libfuzzer_sys::fuzz_target!(|text: &str| drop(manifest::read(text)));
