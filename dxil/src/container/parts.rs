@@ -36,13 +36,9 @@ pub(crate) fn records(bytes: &[u8], at: usize) -> Option<Vec<(PartName, &[u8])>>
 /// returned as it is.
 pub fn as_container(bytes: &[u8]) -> Cow<'_, [u8]> {
     let parts = if bytes.starts_with(b"STAT") {
-        let first = |rest: &mut _| {
-            let (name, contents) = record(*rest)?;
-            *rest = &rest[8 + contents.len()..];
-            Some((name, contents))
-        };
         let mut rest = bytes;
-        std::iter::from_fn(|| first(&mut rest)).collect()
+        let next = || record(rest).inspect(|(_, contents)| rest = &rest[8 + contents.len()..]);
+        std::iter::from_fn(next).collect()
     } else if bytes.get(8..12) == Some(b"DXIL") && !bytes.starts_with(b"DXBC") {
         // Only a program with debug information is ever written alone.
         vec![(*b"ILDB", bytes)]
