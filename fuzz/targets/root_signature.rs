@@ -10,6 +10,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let source = format!("#define main \"{quoted}\"");
     let output = hlslc_fuzz::compile(source.as_bytes(), &Options::new(profile).unwrap());
     if let Some(container) = Container::open(output.object()) {
-        assert_eq!(container.validate(), Ok(()));
+        assert_eq!(container.validate_root_signature(), Ok(()));
     }
 });

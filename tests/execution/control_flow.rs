@@ -69,6 +69,14 @@ fn unrolling_counts_float_halving_and_nested_loops() {
 }
 
 #[test]
+fn one_unrolled_loop_may_lead_straight_into_another() {
+    let body = "Out[0] = Out[1] = Out[2] = Out[3] = 0;
+        [unroll] for (int n = 1; n < 4; ++n)
+        [unroll] for (int i = n; i > 0; --i) { if (In[i] > 0) Out[i - 1] += n; Out[3] += i; }";
+    check(body, &[0, 1, 0, 1], &[6, 0, 3, 10]);
+}
+
+#[test]
 fn an_unrolled_loop_may_hold_a_rolled_one() {
     let body = "[unroll] for (int i = 0; i < 3; ++i) { int n = 0; [loop] while (n * n < In[i]) ++n; Out[i] = n; }";
     check(body, &[9, 10, 0], &[3, 4, 0]);

@@ -25,8 +25,9 @@ pub enum Visit {
     Skipped,
     /// It runs, and may go to any successor.
     Branches,
-    /// It runs, and goes to this one of several successors.
-    Takes(Block),
+    /// It runs, and goes to the successor at this position. Unrolling the next loop may change
+    /// which block that is.
+    Takes(usize),
 }
 
 impl Body {
@@ -132,7 +133,8 @@ impl Simulation<'_> {
                 self.known.extend(value.map(|value| (instruction, value)));
             }
             let taken = self.taken(block.terminator());
-            visits[position] = taken.map_or(Visit::Branches, Visit::Takes);
+            let edge = block.terminator().successors().position(|to| Some(to) == taken);
+            visits[position] = edge.map_or(Visit::Branches, Visit::Takes);
             for target in
                 block.terminator().successors().filter(|&to| taken.is_none_or(|taken| taken == to))
             {

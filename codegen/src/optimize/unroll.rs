@@ -361,7 +361,10 @@ fn copy_instructions(ir: &Emitter, block: Block, visit: Visit, copies: &mut Copi
         for note in ir.notes(instruction) {
             ir.builder.note(note.with_value(note.value().map(|value| copies.value(value))));
         }
-        if let (Visit::Takes(target), true) = (visit, instruction == block.terminator()) {
+        if let Visit::Takes(edge) = visit
+            && instruction == block.terminator()
+            && let Some(target) = instruction.successors().nth(edge)
+        {
             return ir.builder.jump(target);
         }
         let copy = ir.builder.copy(instruction);
