@@ -130,13 +130,11 @@ pub enum Check {
         unit: &'static str,
         coordinates: usize,
     },
-    /// The element, the byte offset in the group's memory, and for a write what is written,
-    /// `unit` bytes to a word.
+    /// The element, the byte offset in the group's memory, and for a write the scalar.
     Shared {
         name: String,
         access: SharedAccess,
         bytes: u32,
-        unit: u32,
     },
     Barrier,
     /// Every wave has ended or come to a barrier. One lane says so.

@@ -38,8 +38,9 @@ use plan::Lanes;
 /// The same on every processor, so that results are too. It fills a 256-bit register.
 const DEFAULT_WAVE_SIZE: u32 = 8;
 
-/// Offsets are 32 bits.
-const MAX_THREAD_MEMORY: u64 = 1 << 30;
+/// For each host thread.
+const MAX_FRAME_BYTES: u64 = 1 << 30;
+const MAX_SHARED_BYTES: u64 = 1 << 20;
 
 /// A compute shader as machine code.
 pub struct Kernel {
@@ -70,10 +71,12 @@ impl Kernel {
                 "'-denorm ftz' is not supported on the CPU in a shader that has doubles",
             );
         }
-        let machine = Machine::host();
+        let machine = Machine::host(!shader.is_checked);
         let (ir, needs) = emit::emit(&shader, machine.new_module(), Lanes::Vector, diagnostics)?;
-        if needs.footprint.shared.max(needs.footprint.frames) > MAX_THREAD_MEMORY {
-            diagnostics.error(shader.span, "the variables of one group need more than 1 GiB");
+        if needs.footprint.shared > MAX_SHARED_BYTES || needs.footprint.frames > MAX_FRAME_BYTES {
+            let message =
+                "a group can have at most 1 MiB of 'groupshared' memory and 1 GiB of locals";
+            diagnostics.error(shader.span, message);
             return None;
         }
         let Some(code) = Code::load(&machine.object(&ir), emit::ENTRY_NAME) else {

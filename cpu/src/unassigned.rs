@@ -4,8 +4,8 @@
 //! variable. Copies copy the twin, and every other use tests it. A local array gets a twin array.
 
 use hlslc_codegen::view::{
-    BinaryOp, Function, Instruction, Kind, Module, Op, Place, Scalar, SiteId, Storage, Type, Value,
-    Variable, VariableId,
+    BinaryOp, Comparison, Conversion, Function, Instruction, Kind, Module, Op, Place, Scalar,
+    SiteId, Storage, Type, Value, Variable, VariableId,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
@@ -51,9 +51,25 @@ impl Tracker<'_> {
     fn copied(&self, kind: &Kind) -> SmallVec<[Value; 4]> {
         match kind {
             Kind::Phi(incoming) => incoming.iter().map(|&(_, value)| value).collect(),
+            _ if let Some(operand) = self.reinterpreted(kind) => smallvec![operand],
             Kind::Op(op, operands) => operands[copied_operands(*op, operands.len())].into(),
             Kind::Store(place, value) if self.twin_place(place).is_some() => smallvec![*value],
             _ => SmallVec::new(),
+        }
+    }
+
+    /// The operand of a bit cast, or of a conversion between a `bool` and its form in memory.
+    fn reinterpreted(&self, kind: &Kind) -> Option<Value> {
+        let Kind::Op(op, operands) = kind else { return None };
+        let is_zero = |value| {
+            self.function.constant(value).is_some_and(|bits| bits.iter().all(|&it| it == 0))
+        };
+        match (op, &operands[..]) {
+            (Op::Convert(Conversion::Bitcast | Conversion::ZeroExtend), &[operand]) => {
+                Some(operand)
+            }
+            (Op::Compare(Comparison::Ne), &[operand, other]) if is_zero(other) => Some(operand),
+            _ => None,
         }
     }
 
@@ -136,6 +152,9 @@ impl Tracker<'_> {
         let Some(&twin) = self.twins.get(&value) else { return };
         self.function.values[twin].kind = match kind {
             Kind::Op(Op::Unassigned(_), _) => return,
+            _ if let Some(operand) = self.reinterpreted(&kind) => {
+                Kind::Op(Op::Construct, smallvec![self.twin(operand)])
+            }
             Kind::Op(op, mut operands) => {
                 let copied = copied_operands(op, operands.len());
                 operands[copied].iter_mut().for_each(|operand| *operand = self.twin(*operand));

@@ -150,7 +150,7 @@ impl CommandLine {
     fn try_edit_parts(&self, output: &mut Output, read: Read) -> Result<(), String> {
         let options = &self.parts;
         let Some(original) = Container::open(&output.object) else {
-            return Err("SPIR-V has no root signature, hash, reflection or private data".into());
+            return Err("only DXIL has a root signature, hash, reflection or private data".into());
         };
         let private = options.private.as_deref().map(read).transpose()?;
         let root_signature = read_root_signature(options.root_signature.as_deref(), read)?;

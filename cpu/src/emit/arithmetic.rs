@@ -2,6 +2,7 @@
 
 use hlslc_codegen::llvm::{FloatPredicate, IntPredicate, Opcode, Value};
 use hlslc_codegen::view::{self, BinaryOp, Comparison, Conversion, MathOp, Op, Scalar, Type};
+use hlslc_frontend::options::Denormals;
 
 use super::ir::{Components, scalar_of};
 use super::{Device, Emitter, elementary, one};
@@ -213,7 +214,8 @@ impl Emitter<'_> {
             }
             Frac => ir.fsub(x, call("llvm.floor")),
             Rsqrt if matches!(self.device, Device::Cuda { .. }) && scalar_of(x) == Scalar::F32 => {
-                ir.call("llvm.nvvm.rsqrt.approx.f", operands)
+                let flush = if self.shader.denormals == Denormals::Preserve { "" } else { ".ftz" };
+                ir.call(&format!("llvm.nvvm.rsqrt.approx{flush}.f"), operands)
             }
             Rsqrt => ir.fdiv(ty.float(1.0), call("llvm.sqrt")),
             Exp2 | Log2 | Sin | Cos | Tan | Asin | Acos | Atan | Sinh | Cosh | Tanh => {

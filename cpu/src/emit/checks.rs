@@ -2,15 +2,17 @@
 
 use hlslc_codegen::llvm::Value;
 use hlslc_codegen::view::{
-    self, Conversion, Function, Index, Kind, MathOp, Offset, Op, Step, Type, WaveOp,
+    self, AtomicOp, Conversion, Function, Index, Kind, MathOp, Offset, Op, Step, Type, WaveOp,
 };
 use hlslc_frontend::layout::{Resource, Shape};
 use rustc_hash::FxHashSet;
 
 use super::Emitter;
-use super::ir::scalar_of;
+use super::ir::{Components, scalar_of};
+use super::memory::Access;
 use super::places::Action;
 use crate::abi::{Check, Service, SharedAccess};
+use crate::plan::moved_component;
 
 /// Whether `part` is one of the steps that a single operation of the source, such as `pow`, takes
 /// on its way to `whole`. An infinity between such steps is not the source's.
@@ -46,18 +48,53 @@ fn computes(kind: &Kind) -> bool {
     }
 }
 
-/// The floats that an operation of the source gives to another.
-pub fn watched_operations(function: &Function) -> FxHashSet<view::Value> {
-    let mut watched = FxHashSet::default();
-    for (user, instruction) in function.instructions() {
-        instruction.kind.for_each_operand(|value| {
-            let is_float = || function[value].ty.scalar().is_float();
-            if computes(&function[value].kind) && is_float() && !is_step_of(function, value, user) {
-                watched.insert(value);
+/// What the checks need to know of a function. It is empty for a run that has none.
+#[derive(Default)]
+pub struct Checked {
+    /// The floats that one operation of the source gives to another.
+    pub results: FxHashSet<view::Value>,
+    /// Each value and component that is not just dropped.
+    used: FxHashSet<(view::Value, usize)>,
+}
+
+impl Checked {
+    pub fn new(function: &Function) -> Self {
+        let (mut checked, mut pending) = (Self::default(), Vec::new());
+        let mut use_all = |value: view::Value| {
+            pending.extend((0..function[value].ty.components()).map(|at| (value, at)))
+        };
+        function
+            .blocks
+            .values()
+            .flat_map(|block| block.terminator.operand())
+            .for_each(&mut use_all);
+        for (user, instruction) in function.instructions() {
+            let only_moves = matches!(
+                instruction.kind,
+                Kind::Op(Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_), _)
+            );
+            instruction.kind.for_each_operand(|value| {
+                let is_float = || function[value].ty.scalar().is_float();
+                if computes(&function[value].kind)
+                    && is_float()
+                    && !is_step_of(function, value, user)
+                {
+                    checked.results.insert(value);
+                }
+                if !only_moves {
+                    use_all(value);
+                }
+            });
+        }
+        while let Some((value, at)) = pending.pop() {
+            if let (true, Kind::Op(op, operands)) =
+                (checked.used.insert((value, at)), &function[value].kind)
+            {
+                pending.extend(moved_component(function, *op, operands, at));
             }
-        });
+        }
+        checked
     }
-    watched
 }
 
 impl Emitter<'_> {
@@ -192,23 +229,29 @@ impl Emitter<'_> {
         }
     }
 
-    /// `at` is the element, and the offset in the group's memory.
-    pub(super) fn check_shared(
-        &self,
-        name: &str,
-        access: SharedAccess,
-        bytes: u32,
-        is_in_bounds: Value,
-        at: [Value; 2],
-        written: &[Value],
-    ) {
-        let words = written.iter().flat_map(|&value| self.ir.words(value));
-        let unit = written.first().map_or(4, |&value| (scalar_of(value).bits() / 8).min(4));
-        let check = Check::Shared { name: name.into(), access, bytes, unit };
-        self.check(
-            check,
-            self.active(is_in_bounds),
-            &at.into_iter().chain(words).collect::<Vec<_>>(),
-        );
+    /// The access's offset is in the group's memory. Each component is judged for itself, since a
+    /// swizzle loads a whole vector.
+    pub(super) fn check_shared(&self, name: &str, element: Value, access: Access, action: Action) {
+        let (ir, ty) = (&self.ir, action.ty());
+        let bytes = ty.scalar().bits() / 8;
+        for at in 0..ty.components() {
+            let (kind, written) = match action {
+                Action::Read(_) if !self.checked.used.contains(&(self.current.get(), at)) => {
+                    continue;
+                }
+                Action::Read(_) => (SharedAccess::Read, Components::new()),
+                Action::Write(values) => (SharedAccess::Write, ir.words(values[at])),
+                Action::Update { op, .. } => {
+                    (SharedAccess::Atomic { reads: op != AtomicOp::Exchange }, Components::new())
+                }
+            };
+            let offset = ir.add(access.offset, ir.int(at as u32 * bytes));
+            let check = Check::Shared { name: name.into(), access: kind, bytes };
+            self.check(
+                check,
+                self.active(access.is_in_bounds),
+                &[&[element, offset], &written[..]].concat(),
+            );
+        }
     }
 }

@@ -20,7 +20,7 @@ pub struct Access {
     /// In bytes.
     pub offset: Value,
     pub is_in_bounds: Value,
-    /// Whether neighbouring lanes may well name neighbouring scalars.
+    /// Whether neighbouring lanes may well name neighbouring memory.
     pub may_be_dense: bool,
     /// Whether no other host thread can see the memory.
     pub is_exclusive: bool,
@@ -40,24 +40,32 @@ impl Emitter<'_> {
         if !access.varies() {
             return read(self.addresses(access, access.is_in_bounds, host.zeros));
         }
-        let gather = || {
-            let addresses = self.addresses(access, self.active(access.is_in_bounds), host.zeros);
-            if ir.width > MAX_UNROLLED_LANES {
-                self.each_lane(self.mask.get(), &[addresses], &vec![ty; count], |x| read(x[0]))
-            } else if count == 1 {
-                one(self.collect_lanes(|lane| self.load_at(ty, self.in_lane(addresses, lane))))
-            } else {
-                let rows = (0..ir.width).map(|lane| {
-                    self.load_at(ty.vector(count as u32), self.in_lane(addresses, lane))
-                });
-                self.rows_to_columns(&rows.collect::<Vec<_>>())[..count].into()
+        let read_rows = |address_of: &dyn Fn(u32) -> Value| {
+            let row = |lane| self.load_at(ty.vector(count as u32), address_of(lane));
+            match count {
+                1 => one(self.collect_lanes(row)),
+                _ => self.rows_to_columns(&(0..ir.width).map(row).collect::<Vec<_>>())[..count]
+                    .into(),
             }
         };
-        if count > 1 || !access.may_be_dense {
+        let gather = || {
+            let addresses = self.addresses(access, self.active(access.is_in_bounds), host.zeros);
+            match ir.width > MAX_UNROLLED_LANES {
+                true => {
+                    self.each_lane(self.mask.get(), &[addresses], &vec![ty; count], |x| read(x[0]))
+                }
+                false => read_rows(&|lane| self.in_lane(addresses, lane)),
+            }
+        };
+        if !access.may_be_dense {
             return gather();
         }
-        let (is_dense, start) = self.dense_run(access, scalar, access.is_in_bounds);
-        ir.usually(is_dense, || one(self.load_at(ty.vector(ir.width), start)), gather)
+        let (is_dense, start) = self.dense_run(access, scalar, count, access.is_in_bounds);
+        let read_all = || match count {
+            1 => one(self.load_at(ty.vector(ir.width), start)),
+            _ => read_rows(&|lane| self.component_at(start, scalar, lane as usize * count)),
+        };
+        ir.usually(is_dense, read_all, gather)
     }
 
     pub(super) fn write_memory(&self, access: Access, values: &[Value]) {
@@ -77,33 +85,40 @@ impl Emitter<'_> {
             write(self.addresses(access, access.is_in_bounds, host.sink), values);
             return;
         }
-        let scatter = || {
-            let addresses = self.addresses(access, is_wanted, host.sink);
-            if ir.width > MAX_UNROLLED_LANES {
-                return self.each_lane(is_wanted, &[&[addresses], values].concat(), &[], |x| {
-                    write(x[0], &x[1..])
-                });
-            }
+        let write_rows = |address_of: &dyn Fn(u32) -> Value| {
             let rows = match *values {
                 [value] => (0..ir.width).map(|lane| self.in_lane(value, lane)).collect(),
                 _ => self.columns_to_rows(values),
             };
-            rows.into_iter()
-                .zip(0..)
-                .for_each(|(row, lane)| self.store_at(self.in_lane(addresses, lane), row));
+            rows.into_iter().zip(0..).for_each(|(row, lane)| self.store_at(address_of(lane), row));
             Components::new()
         };
-        if values.len() > 1 || !access.may_be_dense || !access.varies() {
+        let scatter = || {
+            let addresses = self.addresses(access, is_wanted, host.sink);
+            match ir.width > MAX_UNROLLED_LANES {
+                true => self.each_lane(is_wanted, &[&[addresses], values].concat(), &[], |x| {
+                    write(x[0], &x[1..])
+                }),
+                false => write_rows(&|lane| self.in_lane(addresses, lane)),
+            }
+        };
+        if !access.may_be_dense || !access.varies() {
             scatter();
             return;
         }
         // Memory that is ours alone can have its masked lanes written back as they were.
-        let required = if access.is_exclusive { access.is_in_bounds } else { is_wanted };
-        let (is_dense, start) = self.dense_run(access, scalar, required);
+        let (count, blends) = (values.len(), access.is_exclusive && values.len() == 1);
+        let required = if blends { access.is_in_bounds } else { is_wanted };
+        let (is_dense, start) = self.dense_run(access, scalar, count, required);
         let write_all = || {
-            match access.is_exclusive {
-                true => self.blend_into(start, values[0]),
-                false => self.store_at(start, ir.spread(values[0])),
+            match count {
+                1 if blends => self.blend_into(start, values[0]),
+                1 => self.store_at(start, ir.spread(values[0])),
+                _ => {
+                    return write_rows(&|lane| {
+                        self.component_at(start, scalar, lane as usize * count)
+                    });
+                }
             }
             Components::new()
         };
@@ -160,18 +175,39 @@ impl Emitter<'_> {
     }
 
     pub(super) fn load_at(&self, ty: Type, address: Value) -> Value {
-        self.ir.builder.load(ty, address).aligned(self.alignment(ty))
+        match self.alignment(ty) {
+            Some(bytes) => self.ir.builder.load(ty, address).aligned(bytes),
+            None => {
+                let word = |at| {
+                    self.load_at(
+                        self.ir.ty(Scalar::I32),
+                        self.component_at(address, Scalar::I32, at),
+                    )
+                };
+                self.ir.join_words(&[0, 1].map(word), scalar_of(ty.zero()))
+            }
+        }
     }
 
     fn store_at(&self, address: Value, value: Value) {
-        self.ir.builder.store(address, value).aligned(self.alignment(value.ty()));
+        match self.alignment(value.ty()) {
+            Some(bytes) => _ = self.ir.builder.store(address, value).aligned(bytes),
+            None => {
+                for (at, word) in self.ir.words(value).into_iter().enumerate() {
+                    self.store_at(self.component_at(address, Scalar::I32, at), word);
+                }
+            }
+        }
     }
 
-    /// A host's buffer may lie anywhere. A byte-address buffer aligns nothing to more than a word.
-    fn alignment(&self, ty: Type) -> u32 {
+    /// A host's buffer may lie anywhere. On a GPU, 64 bits must go as two words: a byte-address
+    /// buffer aligns them no further, and LLVM 22 garbles a double that it has to split itself.
+    fn alignment(&self, ty: Type) -> Option<u32> {
         match self.device {
-            Device::Host(_) => 1,
-            Device::Cuda { .. } => self.ir.module.size_of(ty).min(4) as u32,
+            Device::Host(_) => Some(1),
+            Device::Cuda { .. } => {
+                Some(self.ir.module.size_of(ty) as u32).filter(|&size| size <= 4)
+            }
         }
     }
 
@@ -183,10 +219,18 @@ impl Emitter<'_> {
         self.ir.select(is_wanted, self.ir.offset(access.base, access.offset), otherwise)
     }
 
-    /// Whether `required` holds in every lane and their scalars are one vector, and where that is.
-    fn dense_run(&self, access: Access, scalar: Scalar, required: Value) -> (Value, Value) {
+    /// Whether `required` holds in every lane and each lane's components follow the last's, and
+    /// where they start.
+    fn dense_run(
+        &self,
+        access: Access,
+        scalar: Scalar,
+        count: usize,
+        required: Value,
+    ) -> (Value, Value) {
         let (ir, first) = (&self.ir, self.in_lane(access.offset, 0));
-        let expected = ir.add(first, ir.mul(self.lane_index(), ir.int(scalar.bits() / 8)));
+        let expected =
+            ir.add(first, ir.mul(self.lane_index(), ir.int(count as u32 * scalar.bits() / 8)));
         (
             self.all(ir.and(required, ir.equal(access.offset, expected))),
             ir.offset(access.base, first),

@@ -36,6 +36,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Shader;
 use crate::abi::{Footprint, Site};
 use crate::plan::{Lanes, Plan, component_count, moved_component, waits_for_group};
+use checks::Checked;
 use host::Host;
 use ir::{Components, Ir};
 use slots::Slots;
@@ -91,8 +92,7 @@ struct Emitter<'a> {
     values: RefCell<FxHashMap<Value, Components>>,
     slots: Slots,
     variables: RefCell<FxHashMap<view::VariableId, places::Region>>,
-    /// In a checked run, the operations whose results a NaN could first appear in.
-    watched: FxHashSet<Value>,
+    checked: Checked,
     needs: RefCell<Needs>,
     errors: RefCell<Vec<Diagnostic>>,
 }
@@ -122,11 +122,7 @@ pub fn emit(
         values: RefCell::default(),
         slots: Slots::default(),
         variables: RefCell::default(),
-        watched: if shader.is_checked {
-            checks::watched_operations(function)
-        } else {
-            FxHashSet::default()
-        },
+        checked: if shader.is_checked { Checked::new(function) } else { Checked::default() },
         needs: RefCell::default(),
         errors: RefCell::default(),
     };
@@ -175,7 +171,7 @@ impl Emitter<'_> {
             Kind::Describe(..) => Components::new(),
             Kind::Constant(_) | Kind::Undefined => unreachable!("a constant is in no block"),
         };
-        if self.watched.contains(&value) {
+        if self.checked.results.contains(&value) {
             self.check_finite(value, &result);
         }
         self.define(value, result);

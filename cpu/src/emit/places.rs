@@ -13,7 +13,7 @@ use super::host::environment;
 use super::ir::Components;
 use super::memory::Access;
 use super::{Device, Emitter, cuda, one};
-use crate::abi::{Environment, SharedAccess};
+use crate::abi::Environment;
 
 /// The memory of a variable.
 #[derive(Clone, Copy)]
@@ -269,13 +269,14 @@ impl Emitter<'_> {
         let (ir, variable, region) = (&self.ir, &self.shader.module.variables[id], self.region(id));
         let (length, scalar) = (variable.element.components() as u32, variable.element.scalar());
         let (component, unit) = (component.unwrap_or(ir.int(0)), scalar.bits() / 8);
-        let limits = [ir.int(variable.count), ir.int(length)];
+        let count = action.ty().components() as u32;
+        let limits = [ir.int(variable.count), ir.int((length + 1).saturating_sub(count))];
         let position = ir.add(ir.mul(index, ir.int(length)), component);
         let access = Access {
             base: region.base,
             offset: ir.mul(position, ir.int(unit * region.copies)),
             is_in_bounds: ir.and(ir.below(index, limits[0]), ir.below(component, limits[1])),
-            may_be_dense: length == 1,
+            may_be_dense: length == count,
             is_exclusive: matches!(self.device, Device::Host(_)),
         };
         if self.shader.is_checked {
@@ -287,22 +288,8 @@ impl Emitter<'_> {
                 &limits[1..],
             );
             if let Storage::GroupShared = variable.storage {
-                let (kind, written) = match action {
-                    Action::Read(_) => (SharedAccess::Read, &[][..]),
-                    Action::Write(values) => (SharedAccess::Write, values),
-                    Action::Update { op, .. } => {
-                        (SharedAccess::Atomic { reads: op != AtomicOp::Exchange }, &[][..])
-                    }
-                };
-                let at = [index, ir.add(access.offset, ir.int(region.start))];
-                self.check_shared(
-                    &variable.name,
-                    kind,
-                    action.bytes(),
-                    access.is_in_bounds,
-                    at,
-                    written,
-                );
+                let offset = ir.add(access.offset, ir.int(region.start));
+                self.check_shared(&variable.name, index, Access { offset, ..access }, action);
             }
         }
         if let (Storage::Local, Action::Update { .. }) = (&variable.storage, action) {

@@ -13,6 +13,7 @@ use llvm_sys::core::{
     LLVMDisposeMemoryBuffer, LLVMDisposeMessage, LLVMGetBufferSize, LLVMGetBufferStart,
 };
 use llvm_sys::target::*;
+use llvm_sys::target_machine::LLVMCodeGenOptLevel::*;
 use llvm_sys::target_machine::*;
 
 /// The oldest architecture whose threads can wait for chosen lanes of their warp.
@@ -31,21 +32,22 @@ impl Drop for Machine {
 }
 
 impl Machine {
-    /// For the processor that this runs on, with every instruction that it has.
-    pub fn host() -> Self {
+    /// For the processor that this runs on, with every instruction that it has. One that
+    /// `optimizes` takes several times as long.
+    pub fn host(optimizes: bool) -> Self {
         start_generators();
         let triple = format!("{}-unknown-linux-gnu", std::env::consts::ARCH);
         let (name, features) =
             unsafe { (take(LLVMGetHostCPUName()), take(LLVMGetHostCPUFeatures())) };
-        Self::new(CString::new(triple).expect("it has no NUL"), &name, &features)
+        Self::new(CString::new(triple).expect("it has no NUL"), &name, &features, optimizes)
     }
 
     pub fn cuda() -> Self {
         start_generators();
-        Self::new(c"nvptx64-nvidia-cuda".into(), CUDA_ARCHITECTURE, c"+ptx70")
+        Self::new(c"nvptx64-nvidia-cuda".into(), CUDA_ARCHITECTURE, c"+ptx70", true)
     }
 
-    fn new(triple: CString, processor: &CStr, features: &CStr) -> Self {
+    fn new(triple: CString, processor: &CStr, features: &CStr, optimizes: bool) -> Self {
         let mut target = null_mut();
         unsafe {
             let is_missing = LLVMGetTargetFromTriple(triple.as_ptr(), &mut target, null_mut()) != 0;
@@ -55,7 +57,7 @@ impl Machine {
                 triple.as_ptr(),
                 processor.as_ptr(),
                 features.as_ptr(),
-                LLVMCodeGenOptLevel::LLVMCodeGenLevelDefault,
+                if optimizes { LLVMCodeGenLevelDefault } else { LLVMCodeGenLevelNone },
                 LLVMRelocMode::LLVMRelocPIC,
                 LLVMCodeModel::LLVMCodeModelSmall,
             );

@@ -10,7 +10,7 @@ use super::image::Image;
 use super::memory::Memory;
 use super::resource::Contents;
 use super::{Resource, Sampler, Scene};
-use crate::abi::Descriptor;
+use crate::abi::{Descriptor, MAX_VECTOR_BYTES};
 use crate::interface::{Interface, Parameter};
 
 /// As in Direct3D's largest heap.
@@ -200,7 +200,10 @@ fn describe<'a>(
         (_, Contents::Memory(memory)) => memory,
         _ => return Err(format!("is a {type_name}, and takes memory")),
     };
-    let size = u32::try_from(memory.length()).map_err(|_| "is given 4 GiB or more")?;
+    // The offsets of a vector that starts in bounds must not wrap.
+    let size =
+        u32::try_from(memory.length()).ok().filter(|&size| size <= u32::MAX - MAX_VECTOR_BYTES);
+    let size = size.ok_or("must be smaller than 4 GiB")?;
     if parameter.ty.access != Access::Read {
         if !memory.is_writable() {
             return Err(format!("is a {type_name}, but is given memory that is read-only"));

@@ -27,7 +27,7 @@ pub fn sample(call: &Sampling, image: &Image, sampler: &Sampler, lane: &mut Lane
             [if clamped { level } else { unclamped }.to_bits(); 4]
         }
         TextureOp::Gather(channel) if call.offsets == 4 => {
-            offsets.map(|offset| site.gather(offset, channel)[3])
+            [0, 1, 2, 3].map(|at| site.gather(offsets[at], channel)[at])
         }
         TextureOp::Gather(channel) => site.gather(offsets[0], channel),
         _ => {

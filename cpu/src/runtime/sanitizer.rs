@@ -140,11 +140,11 @@ impl<'a> Sanitizer<'a> {
                     (format!("{what} is out of bounds: {unit} {at} of {limits}"), None)
                 })
             }
-            &Check::Shared { ref name, access, bytes, unit } => {
+            &Check::Shared { ref name, access, bytes } => {
                 let [element, offset] = lane.words();
                 let (touch, mut word) = (Touch { epoch: self.epoch, thread, site }, 0);
                 for byte in (0..bytes).step_by(CELL_BYTES as usize) {
-                    word = if access == SharedAccess::Write && byte % unit == 0 {
+                    word = if access == SharedAccess::Write && byte % 4 == 0 {
                         lane.word()
                     } else {
                         word >> 16

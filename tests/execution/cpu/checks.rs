@@ -150,6 +150,35 @@ fn an_access_out_of_bounds_is_found_in_each_kind_of_memory() {
 }
 
 #[test]
+fn what_is_copied_or_swizzled_away_is_not_read() {
+    finds(
+        "struct Hit { bool found; float3 at; };
+        struct Flags { uint low : 4; uint high : 4; };
+        groupshared float4 Halves[16];
+        Hit search(float x) { Hit hit; if (x > 3) hit.found = true; hit.at.y = x; return hit; }
+        MAIN {
+            Flags flags;
+            flags.low = t;
+            Hit hit = search(In[i]);
+            Halves[t].xy = hit.at.y + flags.low;
+            GroupMemoryBarrierWithGroupSync();
+            Halves[t].z = 1;
+            Out[i] = dot(Halves[15 - t].xy, 2) + (i > 3 && hit.found);
+        }",
+        &[],
+    );
+    finds(
+        "MAIN {
+            bool found;
+            if (i != 5) found = In[i] > 9;
+            if (found)
+                Out[i] = 1;
+        }",
+        &["4: 'found' is read before it is initialised, in thread (5, 0, 0)"],
+    );
+}
+
+#[test]
 fn a_missing_barrier_is_a_race() {
     let source = "MAIN {
             Shared[t] = t;

@@ -135,6 +135,28 @@ fn a_quad_is_a_square_of_threads() {
 }
 
 #[test]
+fn vectors_of_each_size_move_whether_or_not_lanes_are_neighbours() {
+    for (ty, words) in [("uint", 1), ("uint2", 2), ("uint3", 3), ("uint4", 4), ("uint64_t3", 6)] {
+        let kernel = super::compile(&format!(
+            "StructuredBuffer<{ty}> In; RWStructuredBuffer<{ty}> Out; groupshared {ty} Between[24];
+             [numthreads(24, 1, 1)] void main(uint i : SV_GroupIndex) {{
+                 Between[i] = In[i < 16 ? i : 39 - i];
+                 GroupMemoryBarrierWithGroupSync();
+                 if (i != 9) Out[i] = Between[i];
+             }}"
+        ));
+        let numbers: Vec<u32> = (1..=24 * words).collect();
+        let source = |i| if i < 16 { i } else { 39 - i };
+        let wanted = (0..24 * words).map(|at| {
+            if at / words == 9 { 0 } else { source(at / words) * words + at % words + 1 }
+        });
+        let found: Vec<u32> =
+            results(&kernel, numbers.len(), vec![("In", Resource::new(&numbers))]);
+        assert_eq!(found, wanted.collect::<Vec<_>>(), "{ty}");
+    }
+}
+
+#[test]
 fn every_group_runs_once_with_its_own_ids() {
     let kernel = super::compile(
         "RWStructuredBuffer<uint> Out, Total;

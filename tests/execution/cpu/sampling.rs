@@ -72,6 +72,17 @@ fn levels_are_chosen_and_blended() {
 }
 
 #[test]
+fn a_gather_with_four_offsets_takes_a_corner_from_each() {
+    let texels: Vec<_> = (0..9).map(|it| it as f32).collect();
+    let gather = "dot(T.GatherRed(S, p.xy, int2(0, 0), int2(1, 0), int2(0, 1), int2(1, 1)), float4(1000, 100, 10, 1))";
+    let texture = Resource::new(&texels).texture(3, 3, 1);
+    assert_eq!(
+        sample("Texture2D<float>", gather, texture, Sampler::default(), &[[0.3; 4]]),
+        [3544.0]
+    );
+}
+
+#[test]
 fn a_cube_is_filtered_across_its_edges() {
     let faces: Vec<f32> = (0..6).flat_map(|face| [face as f32; 4]).collect();
     let directions =

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs the kernels in bench/kernels as PTX on an NVIDIA GPU, and compares them with `hlslc run`.
 
-    bench/cuda.py target/release/hlslc
+    bench/ptx.py target/release/hlslc
 
 It needs NumPy and CuPy. The exit status is 1 if any kernel gives other values.
 """
