@@ -19,6 +19,7 @@
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 using namespace llvm;
 
@@ -37,9 +38,40 @@ PreservedAnalyses forwardParts(Function &function) {
   return PreservedAnalyses::allInSet<CFGAnalyses>();
 }
 
+// For each variable with several stores, SROA walks all that those stores dominate. In a long
+// function with many counters that is quadratic, while this walks only where each one is live.
+void promoteShortLived(Function &function) {
+  constexpr size_t fewestBlocks = 256, mostAccesses = 32;
+  if (!hasNItemsOrMore(function.begin(), function.end(), fewestBlocks))
+    return;
+  SmallVector<AllocaInst *> variables;
+  for (Instruction &instruction : function.getEntryBlock())
+    if (auto *variable = dyn_cast<AllocaInst>(&instruction))
+      variables.push_back(variable);
+  for (AllocaInst *variable : variables) {
+    Type *type = variable->getAllocatedType();
+    auto isWhole = [&](User *user) {
+      return getLoadStorePointerOperand(user) == variable && getLoadStoreType(user) == type;
+    };
+    if (!type->isSingleValueType() || variable->isUsedByMetadata() ||
+        variable->hasNUsesOrMore(mostAccesses) || !all_of(variable->users(), isWhole) ||
+        count_if(variable->users(), IsaPred<StoreInst>) < 2)
+      continue;
+    // Before its first store it must be undefined, and not poison.
+    new StoreInst(UndefValue::get(type), variable, std::next(variable->getIterator()));
+    SmallVector<Instruction *> accesses;
+    for (User *user : variable->users())
+      accesses.push_back(cast<Instruction>(user));
+    SSAUpdater updater;
+    LoadAndStorePromoter(accesses, updater).run(accesses);
+    variable->eraseFromParent();
+  }
+}
+
 PreservedAnalyses run(PassName pass, Function &function, FunctionAnalysisManager &analyses) {
   switch (pass) {
   case PassName::Sroa:
+    promoteShortLived(function);
     return SROAPass(SROAOptions::PreserveCFG).run(function, analyses);
   case PassName::ForwardParts:
     return forwardParts(function);

@@ -31,7 +31,7 @@ use crate::linkage::{Linkage, Prototype};
 type Components = SmallVec<[Value; 4]>;
 
 /// The byte offsets at which each constant buffer is read, before any dynamic index.
-pub type ConstantsRead = FxHashSet<(ResourceId, u32)>;
+pub type ConstantsRead = std::collections::BTreeSet<(ResourceId, u32)>;
 
 /// Lowers and optimises each function of the module.
 pub fn lower(

@@ -120,10 +120,10 @@ impl<'a> Maker<'a> {
         if let (Origin::Block, Shape::Struct { members, .. }) =
             (resource.origin, &shader.layout.types[contents].shape)
         {
-            let reads = self.constants_read.iter().filter(|(id, _)| *id == resource.id);
             let part = |member: &Member| {
-                let bytes = member.offset..member.offset + shader.layout.types[member.layout].size;
-                let is_read = reads.clone().any(|(_, offset)| bytes.contains(offset));
+                let end = member.offset.saturating_add(shader.layout.types[member.layout].size);
+                let bytes = (resource.id, member.offset)..(resource.id, end);
+                let is_read = self.constants_read.range(bytes).next().is_some();
                 Part { is_read, ..Part::of(shader, member) }
             };
             return self.structure(&resource.name, size, members.iter().map(part).collect());
