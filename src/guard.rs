@@ -18,9 +18,7 @@ thread_local! {
 pub(crate) fn guarded(input: &str, run: impl FnOnce() -> Output) -> Output {
     silence_panics();
     let outer = PANICKED_AT.replace(Some(String::new()));
-    let result = panic::catch_unwind(AssertUnwindSafe(|| {
-        stacker::maybe_grow(STACK_BYTES, STACK_BYTES, run)
-    }));
+    let result = panic::catch_unwind(AssertUnwindSafe(|| stacker::grow(STACK_BYTES, run)));
     let place = PANICKED_AT.replace(outer).unwrap_or_default();
     result.unwrap_or_else(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);

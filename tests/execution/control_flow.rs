@@ -129,3 +129,15 @@ fn a_loop_stays_if_its_exit_or_a_flag_that_it_sets_matters() {
     check(body, &[3, 7, 1], &[0, 1, 0, 7]);
     check(body, &[3, 5, 1], &[0, 0, 0, 5]);
 }
+
+#[test]
+fn an_unrolled_loop_may_lead_straight_into_another() {
+    check(
+        "uint x = In[0];
+         [unroll] for (uint i = 0; i < 2; i++) x = x * 3 + In[i];
+         [unroll] for (uint j = 0; j < 2; j++) x = x * 5 + In[j];
+         Out[0] = x;",
+        &[1u32, 2],
+        &[357u32],
+    );
+}

@@ -27,13 +27,15 @@ pub const PASSES: [&str; 15] = [
     "idle-loops",
 ];
 
+type Times = Vec<(&'static str, Range<Instant>)>;
+
 #[derive(Default)]
 pub struct Watch<'a> {
     /// The passes after which to print the IR.
     pub print_after: &'a [&'static str],
     pub printed: RefCell<String>,
     /// When each pass ran, if that is wanted.
-    pub times: Option<RefCell<Vec<(&'static str, Range<Instant>)>>>,
+    pub times: Option<RefCell<Times>>,
 }
 
 impl Watch<'_> {
