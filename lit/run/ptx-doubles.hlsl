@@ -1,5 +1,6 @@
-// A byte-address buffer aligns a double only to a word, so it moves as two.
-// RUN: %hlslc --target=nvptx64-nvidia-cuda %s | FileCheck %s --implicit-check-not=cvt.rn.f32.f64
+// A byte-address buffer aligns a double only to a word, so it moves as two. Some drivers get
+// the low one wrong if 'cvt' takes it.
+// RUN: %hlslc --target=nvptx64-nvidia-cuda %s | FileCheck %s --implicit-check-not=cvt.u32.u64
 // CHECK-COUNT-2: ld.global.b32
 // CHECK: mul{{.*}}.f64
 // CHECK-COUNT-2: st.global.b32

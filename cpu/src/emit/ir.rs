@@ -177,6 +177,14 @@ impl Ir {
     /// One, two or no more than the low half of one `i32`, which hold a value's bits.
     pub fn words(&self, value: Value) -> Components {
         let size = scalar_of(value).bits();
+        if size == 64 && self.width == 1 {
+            // NVIDIA's driver 580 takes the truncation of a double's bits for a conversion.
+            let double = self.bitcast(value, self.ty(Scalar::F64));
+            return ["llvm.nvvm.d2i.lo", "llvm.nvvm.d2i.hi"]
+                .iter()
+                .map(|name| self.call(name, &[double]))
+                .collect();
+        }
         let bits = self.bitcast(value, self.module.integer(size));
         let high = (size == 64).then(|| self.lshr(bits, bits.ty().int(32)));
         [bits].into_iter().chain(high).map(|bits| self.resize(bits, size, 32)).collect()

@@ -201,7 +201,7 @@ impl Emitter<'_> {
     }
 
     /// A host's buffer may lie anywhere. On a GPU, 64 bits must go as two words: a byte-address
-    /// buffer aligns them no further, and LLVM 22 garbles a double that it has to split itself.
+    /// buffer aligns them no further.
     fn alignment(&self, ty: Type) -> Option<u32> {
         match self.device {
             Device::Host(_) => Some(1),
