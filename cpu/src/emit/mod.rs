@@ -152,23 +152,22 @@ impl Emitter<'_> {
         if !matches!(kind, Kind::Phi(_)) {
             kind.for_each_operand(|operand| self.recall(operand));
         }
-        let nothing = |()| Components::new();
         let result = match kind {
-            _ if waits_for_group(kind) => nothing(self.barrier()),
+            _ if waits_for_group(kind) => return self.barrier(),
             Kind::Phi(_) => self.arrived(value),
             Kind::Op(op, operands) => self.operation(*op, operands, *ty),
             Kind::Load(place) => self.load(place, *ty),
-            Kind::Store(place, stored) => nothing(self.store(place, *stored)),
+            Kind::Store(place, stored) => return self.store(place, *stored),
             Kind::Atomic { op, place, value, comparand } => {
                 self.atomic(*op, place, *value, *comparand)
             }
             // No resource is sparse.
             Kind::Status(_) => one(self.ir.int(1)),
             Kind::Texture(call) => self.texture(call, *ty),
-            Kind::Resource(ResourceOp::Barrier(_), ..) => nothing(self.fence(true)),
+            Kind::Resource(ResourceOp::Barrier(_), ..) => return self.fence(true),
             Kind::Resource(op, handle, operands) => self.resource(*op, *handle, operands, *ty),
             Kind::Address(..) => self.unsupported("inline SPIR-V"),
-            Kind::Describe(..) => Components::new(),
+            Kind::Describe(..) => return,
             Kind::Constant(_) | Kind::Undefined => unreachable!("a constant is in no block"),
         };
         if self.checked.results.contains(&value) {
