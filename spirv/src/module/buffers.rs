@@ -52,6 +52,23 @@ pub(crate) fn member_index(layouts: &TypeLayouts, members: &[Member], position: 
     members[..position].iter().filter(|member| layouts[member.layout].size > 0).count() as u32
 }
 
+/// SPIR-V's validator counts the last row of a row-major matrix as long as the others.
+fn claimed_padding(layouts: &TypeLayouts, layout: TypeLayoutId) -> u32 {
+    match layouts[layout].shape {
+        Shape::Matrix { matrix, stride }
+            if StoredMatrix::of(matrix) == StoredMatrix::Native
+                && matrix.orientation == Orientation::RowMajor =>
+        {
+            (u32::from(matrix.rows) * stride).saturating_sub(layouts[layout].size)
+        }
+        Shape::Array { element, .. } => claimed_padding(layouts, element),
+        Shape::Struct { ref members, .. } => {
+            members.last().map_or(0, |last| claimed_padding(layouts, last.layout))
+        }
+        _ => 0,
+    }
+}
+
 impl Module<'_> {
     pub(super) fn block_type(&mut self, block: Block, name: &str) -> Word {
         if let Some(&known) = self.block_types.get(&block) {
@@ -212,6 +229,18 @@ impl Module<'_> {
             self.out.name_member(id, index, unqualified(&self.input.names[member.name]));
             self.out.decorate_member(id, index, Decoration::Offset, &[member.offset]);
             self.decorate_matrix(id, index, member.layout);
+        }
+        // Drivers take such a module, so `-Vd` lets it through, as it does in DXC.
+        let is_checked = !self.input.options.container.skip_validation;
+        for (before, after) in stored().zip(stored().skip(1)).filter(|_| is_checked) {
+            let end = before.offset + layouts[before.layout].size;
+            if (end..end + claimed_padding(layouts, before.layout)).contains(&after.offset) {
+                let [before, after] = [before, after].map(|it| &self.input.names[it.name]);
+                self.error(format!(
+                    "'{after}' lies in the padding of the row-major matrix that ends '{before}', \
+                     which is not valid in SPIR-V; move it, or pass -Vd"
+                ));
+            }
         }
         (id, types.len() as u32)
     }

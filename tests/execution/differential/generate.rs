@@ -15,7 +15,9 @@ pub fn generate(seed: u64) -> Program {
     let mut it = Generator { random, program, has_waves, is_wide, waves_in: Vec::new(), budget: 0 };
     for number in 0..3 {
         let fields = (0..it.random.usize(1..5)).map(|_| (it.any_type(1), it.random.bool()));
-        let fields = fields.collect();
+        // SPIR-V lets no member follow in the last row of a row-major matrix of floats.
+        let fields =
+            fields.map(|(ty, by_row)| (ty.clone(), by_row && !has_short_float_rows(&ty))).collect();
         it.program.structs.push(Type::Struct(number, fields));
     }
     it.declare(UINT, Home::Thread);
@@ -56,6 +58,13 @@ struct Context<'a> {
 
 fn apply(name: &'static str, ty: &Type, operands: impl Into<Vec<Expr>>) -> Expr {
     Expr { ty: ty.clone(), kind: ExprKind::Apply(name, operands.into()) }
+}
+
+fn has_short_float_rows(ty: &Type) -> bool {
+    match ty {
+        Type::Array(element, _) => has_short_float_rows(element),
+        _ => matches!(ty, Type::Numeric(Scalar::Float, Shape::Matrix(_, ..4))),
+    }
 }
 
 fn read(place: Place, ty: Type) -> Expr {

@@ -175,7 +175,29 @@ fn translate(container: &[u8], export: Option<&str>) -> dxil_spirv::Result<Vec<u
         Some(UavVulkanBinding { buffer_binding: binding, counter_binding, offset_binding: binding })
     });
     converter.run()?;
-    converter.compiled_spirv()
+    Ok(expand_signed_remainders(&converter.compiled_spirv()?))
+}
+
+/// dxil-spirv writes `OpSRem`, which Vulkan leaves undefined for negative operands.
+fn expand_signed_remainders(module: &[u32]) -> Vec<u32> {
+    let [subtract, multiply, divide, remainder] = [130, 132, 135, 138].map(|op| 5 << 16 | op);
+    const NEXT_ID: usize = 3;
+    let (header, mut rest) = module.split_at(5);
+    let mut words = header.to_vec();
+    while let Some(instruction) =
+        rest.first().copied().and_then(|first| rest.split_off(..first as usize >> 16))
+    {
+        match *instruction {
+            [op, ty, result, a, b] if op == remainder => {
+                let (quotient, product) = (words[NEXT_ID], words[NEXT_ID] + 1);
+                words[NEXT_ID] += 2;
+                words.extend([divide, ty, quotient, a, b, multiply, ty, product, quotient, b]);
+                words.extend([subtract, ty, result, a, product]);
+            }
+            _ => words.extend(instruction),
+        }
+    }
+    words
 }
 
 fn bind(class: char, register: &D3dBinding) -> VulkanBinding {
