@@ -40,6 +40,14 @@ fn main() {
     build.cpp(true).cpp_link_stdlib(None).warnings(false).debug(false).define("NDEBUG", None);
     build.file(BRIDGE).compile("hlslc_loader");
 
+    // LLVM's object writer can compress. Shared libraries for that would slow every start.
+    for library in ["z", "zstd"] {
+        let question = format!("-print-file-name=lib{library}.a");
+        if Path::new(&output_of(build.get_compiler().to_command().arg(question))).is_absolute() {
+            println!("cargo::rustc-link-lib=static:-bundle={library}");
+        }
+    }
+
     let script = PathBuf::from(env::var("OUT_DIR").expect("Cargo sets it")).join("defer.ld");
     let libraries = ask(&["--link-static", "--libfiles"]);
     fs::write(&script, deferring_script(&libraries, &build)).expect("OUT_DIR is writable");
