@@ -207,6 +207,7 @@ impl Options {
             None => promoted.then_some(0),
         };
         self.frontend.shader_model = ShaderModel(minor.ok_or_else(invalid)?);
+        self.frontend.library.is_offline = version == "6_x" || minor < Some(3);
         Ok(())
     }
 

@@ -259,6 +259,8 @@ pub struct LibraryOptions {
     pub shaders_only: bool,
     /// `-default-linkage`: whether a function that states no linkage is exported.
     pub external_by_default: Option<bool>,
+    /// `lib_6_x`, `lib_6_1` or `lib_6_2`: only a linker reads the library.
+    pub is_offline: bool,
 }
 
 /// `-Gfa` and `-Gfp`: the hint for a branch or loop that has none.

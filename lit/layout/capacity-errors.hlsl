@@ -2,6 +2,7 @@
 // RUN: %hlslc -T ps_6_0 -verify %t/offsets.hlsl
 // RUN: %hlslc -T ps_6_0 -verify %t/registers.hlsl
 // RUN: %hlslc -T ps_6_0 -verify %t/signature.hlsl
+// RUN: %hlslc -T lib_6_3 -verify %t/library.hlsl
 
 //--- offsets.hlsl
 cbuffer C {
@@ -17,6 +18,12 @@ Buffer<float> endless[] : register(t0, space1); // expected-note {{give it a spa
 Buffer<float> homeless : register(space1); // expected-error {{no 't' register is left for 'homeless' in space 1}}
 cbuffer Huge { float4 rows[4097]; } // expected-error {{'Huge' takes 65552 bytes; the limit is 65536}}
 float main() : SV_Target { return three[0][0] + clash[0] + endless[0][0] + homeless[0] + rows[0].x; }
+
+//--- library.hlsl
+RWBuffer<float> all[] : register(u0); // expected-note {{'all' takes every register from u0 on}}
+RWBuffer<float> one : register(u2); // expected-error {{resource 'one' at register u2 overlaps 'all'}}
+export void first() { all[0][0] = 1; }
+export void second() { one[0] = 1; }
 
 //--- signature.hlsl
 float main(float4 many[32] : A,

@@ -203,3 +203,29 @@ fn each_lane_of_a_quad_may_read_a_different_one() {
     .only(Target::Spirv)
     .dispatch(1);
 }
+
+#[test]
+fn a_variable_index_chooses_among_separate_bindings() {
+    let body = "int sum = 0;
+        for (int i = 0; i < In[0]; ++i) { sum += AT(i)[0] * (i + 1); Out[i] = AT(2 - i)[0]; }
+        Out[3] = sum;";
+    let forms = [
+        (
+            "StructuredBuffer<int> all[3] : register(t3);\n#define AT(i) all[i]\n",
+            "-fspv-flatten-resource-arrays",
+        ),
+        (
+            "struct S { StructuredBuffer<int> b; } all[3] : register(t3);\n#define AT(i) all[i].b\n",
+            "",
+        ),
+    ];
+    for (declarations, flags) in forms {
+        Shader::with_body(declarations, body, &[3], &[100, 10, 1, 321])
+            .only(Target::Spirv)
+            .flags(flags)
+            .buffer("t3", &[1])
+            .buffer("t4", &[10])
+            .buffer("t5", &[100])
+            .dispatch(1);
+    }
+}

@@ -4,6 +4,7 @@
 //! sign, and there are no pointers, structs or arrays: memory is reached through a [`Place`].
 //! Without `-enable-16bit-types`, [`Scalar::F16`] and [`Scalar::I16`] are minimum precision.
 
+mod choices;
 mod debug;
 mod extents;
 mod operations;
@@ -12,6 +13,7 @@ mod stages;
 mod textures;
 mod types;
 
+pub use choices::MOST_CHOICES;
 pub use debug::*;
 pub use extents::*;
 pub use operations::*;

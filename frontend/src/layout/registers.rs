@@ -61,8 +61,10 @@ pub(super) fn assign(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) {
-    // What a library leaves unbound is bound when it is linked, and only then can ranges clash.
+    // What a library leaves unbound is bound when it is linked.
     let is_deferred = options.stage == Stage::Library && options.auto_binding_space.is_none();
+    let may_overlap =
+        is_deferred && (options.library.is_offline || options.container.skip_validation);
     let mut to_bind = Vec::new();
     for (id, resource) in layout.resources.iter() {
         let is_explicit = resource.declared_register().0.is_some();
@@ -122,7 +124,7 @@ pub(super) fn assign(
             continue;
         };
         if used(owner)
-            && !is_deferred
+            && !may_overlap
             && taken.overlap(resource.slots_from(first)).is_some()
             && let Some(rival) = conflict(first)
         {

@@ -100,8 +100,8 @@ impl<'a> Sema<'a> {
     fn choose_exports(&mut self) {
         let library = &self.options.library;
         let may_export = self.options.stage == Stage::Library && !library.shaders_only;
-        let is_offline = !(3..15).contains(&self.options.shader_model.0);
-        let by_default = library.external_by_default.unwrap_or(is_offline && !self.is_vulkan());
+        let by_default =
+            library.external_by_default.unwrap_or(library.is_offline && !self.is_vulkan());
         for (id, info) in self.program.functions.ids().zip(&self.functions) {
             let is_entry = self.program.entry_points.iter().any(|entry| entry.function == id);
             let (specifiers, function) = (info.syntax.specifiers, &mut self.program.functions[id]);

@@ -1,6 +1,6 @@
 //! From a handle to its descriptor, and to the members of a buffer.
 
-use hlslc_codegen::view::Handle;
+use hlslc_codegen::view::{Handle, MOST_CHOICES};
 use hlslc_frontend::program::Access;
 use spirv::{Capability, Decoration, Scope, Word};
 
@@ -14,13 +14,13 @@ impl Writer<'_, '_> {
     pub(super) fn descriptor(&mut self, handle: Handle, view: View) -> (Descriptors, Option<Word>) {
         let (resources, vulkan) = (&self.m.input.layout.resources, self.m.input.vulkan);
         let (mut id, whole) = (handle.resource, &resources[handle.resource]);
-        if !whole.parts.is_empty() || whole.is_flattened(vulkan) {
+        if whole.is_bound_in_parts(vulkan) {
             let constant = handle.index.and_then(|index| self.function.constant(index));
             let Some(mut index) =
                 constant.map(|bits| bits[0] as u32).filter(|&it| Some(it) < whole.count())
             else {
                 let name = &whole.name;
-                self.m.error(format!("each element of '{name}' has its own binding, so its index must be a constant within its bounds"));
+                self.m.error(format!("each element of '{name}' has its own binding, so its index must be within its bounds, and a constant if a status is read or there are more than {MOST_CHOICES} choices"));
                 return (self.m.descriptors(id, view, Some(0)), None);
             };
             if let Some(each) = whole.parts.first().and_then(|&part| resources[part].count()) {

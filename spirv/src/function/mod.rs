@@ -39,7 +39,7 @@ use spirv::{
 };
 
 use crate::builder::{Section, Words, concat};
-use crate::module::{Module, Ty, Val};
+use crate::module::{Input, Module, Ty, Val};
 
 /// Writes the program's entry point at this position, and its patch-constant function.
 pub(crate) fn write(module: &mut Module, index: usize) {
@@ -48,10 +48,10 @@ pub(crate) fn write(module: &mut Module, index: usize) {
     let patch_constants = functions.iter().find(|it| it.role == Role::PatchConstants(index));
     let mut stage = StageState::default();
     let patch_constants = patch_constants.map(|function| {
-        let structured = structure(function);
+        let structured = prepare(function, input);
         Writer::new(module, &mut stage, index, &structured.function).body(&structured)
     });
-    let structured = structure(&functions[index]);
+    let structured = prepare(&functions[index], input);
     let mut writer = Writer::new(module, &mut stage, index, &structured.function);
     writer.begin_entry_point();
     let mut id = writer.body(&structured);
@@ -59,6 +59,15 @@ pub(crate) fn write(module: &mut Module, index: usize) {
         id = writer.hull_phases(id, patch_constants);
     }
     writer.end_entry_point(id);
+}
+
+/// Structures a function, and has it choose by `switch` among descriptors that are not one array.
+fn prepare(function: &Function, input: Input) -> Structured {
+    let length = |id| {
+        let resource = &input.layout.resources[id];
+        resource.count().filter(|_| resource.is_bound_in_parts(input.vulkan))
+    };
+    structure(function.with_constant_indices(&length).as_ref().unwrap_or(function))
 }
 
 /// What the functions of one entry point share.

@@ -60,4 +60,9 @@ impl Resource {
         let is_bounded_array = !self.dimensions.is_empty() && self.count().is_some();
         is_bounded_array && options.flatten_resource_arrays
     }
+
+    /// Whether its descriptors are spread over several Vulkan variables.
+    pub fn is_bound_in_parts(&self, options: &VulkanOptions) -> bool {
+        !self.parts.is_empty() || self.is_flattened(options)
+    }
 }
