@@ -63,12 +63,15 @@ impl Dependencies {
         let element = &signature.0[cell.element];
         let Some(index) = element.scalar_index(cell.row, cell.column) else { return };
         let stream = &mut self.streams[usize::from(element.stream)].0;
-        match (cell.part, is_write) {
-            (Part::Inputs, _) => sources.inputs |= 1 << index,
-            (Part::Shared, false) => sources.patch_constants |= 1 << index,
-            (Part::Outputs, false) => *sources |= stream[index as usize],
-            (Part::Outputs, true) => stream[index as usize] |= *sources,
-            (Part::Shared, true) => self.shared.0[index as usize] |= *sources,
+        let written = if matches!(cell.part, Part::Shared) { &mut self.shared.0 } else { stream };
+        // The code of a linked library may name a cell that its signature lacks.
+        let bit = 1u128.checked_shl(index).unwrap_or(0);
+        match (cell.part, is_write, written.get_mut(index as usize)) {
+            (Part::Inputs, ..) => sources.inputs |= bit,
+            (Part::Shared, false, _) => sources.patch_constants |= bit,
+            (Part::Outputs, false, Some(output)) => *sources |= *output,
+            (_, true, Some(output)) => *output |= *sources,
+            (.., None) => {}
         }
     }
 

@@ -141,7 +141,7 @@ impl TypeLayouts {
                         Some(bits) if bits.holder != index => {
                             self.layouts.push(TypeLayout::NOTHING)
                         }
-                        _ => self.of(types, field.ty, rules),
+                        _ => self.of_field(types, field.ty, rules),
                     };
                     let offset = self.vulkan_offset(&field.annotations);
                     let name = match types[field.ty] {
@@ -157,11 +157,7 @@ impl TypeLayouts {
                 TypeLayout::NOTHING
             }
         };
-        // DXC aligns what is declared with minimum precision as if it still took four bytes.
-        let was_min_precision =
-            types.synonym_tag(ty) != 0 && rules == Rules::Legacy && !self.for_vulkan;
-        let alignment = layout.alignment.max(if was_min_precision { 4 } else { 1 });
-        let id = self.layouts.push(TypeLayout { alignment, ..layout });
+        let id = self.layouts.push(layout);
         self.enumerations.extend(if let Type::Enum(named) = types[ty] {
             Some((id, named))
         } else {
@@ -169,6 +165,21 @@ impl TypeLayouts {
         });
         self.known.insert((ty, rules), id);
         id
+    }
+
+    /// In a struct, but not directly in a buffer, DXC aligns what is declared with minimum
+    /// precision as if it still took four bytes.
+    fn of_field(&mut self, types: &Types, ty: TypeId, rules: Rules) -> TypeLayoutId {
+        let id = self.of(types, ty, rules);
+        let was_min_precision = types.synonym_tag(ty) != 0;
+        if !was_min_precision
+            || rules != Rules::Legacy
+            || self.for_vulkan
+            || self[id].alignment >= 4
+        {
+            return id;
+        }
+        self.layouts.push(TypeLayout { alignment: 4, ..self[id].clone() })
     }
 
     pub(super) fn vulkan_offset(&self, annotations: &Annotations) -> Option<u32> {

@@ -105,10 +105,11 @@ impl<'a> Sema<'a> {
     }
 
     fn node_id(&mut self, attribute: Attribute<'a>) -> Checked<NodeId> {
-        Ok(NodeId {
-            name: self.constant_string(attribute.arguments[0])?,
-            index: self.optional_number(attribute, 1)?.unwrap_or(0),
-        })
+        let name = self.constant_string(attribute.arguments[0])?;
+        if name.is_empty() {
+            return self.fail(attribute.arguments[0].span, "a node's name cannot be empty");
+        }
+        Ok(NodeId { name, index: self.optional_number(attribute, 1)?.unwrap_or(0) })
     }
 
     fn node_attribute(&mut self, node: &mut Node, attribute: Attribute<'a>) -> Checked<()> {
