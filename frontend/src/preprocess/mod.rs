@@ -85,9 +85,11 @@ struct Preprocessor<'a> {
 
 impl Preprocessor<'_> {
     fn run(&mut self) {
-        // Untouched pages cost nothing, and growing would copy what there is.
-        self.output.tokens.reserve(1 << 16);
         loop {
+            // A program that is not small is likely to be large, and each doubling is a copy.
+            if (4096..1 << 16).contains(&self.output.tokens.capacity()) {
+                self.output.tokens.reserve(1 << 16);
+            }
             self.copy_plain_tokens();
             let token = self.next_expanded();
             if token.kind == TokenKind::Unknown {
