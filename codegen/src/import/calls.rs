@@ -29,7 +29,7 @@ impl Importer<'_> {
     pub(super) fn call(&mut self, call: llvm::Value) -> Option<Imported> {
         if let Some(position) = self.lowered.subroutines.iter().position(|&it| it == call.callee())
         {
-            let operands = self.rest(&mut Arguments { call, next: 0 });
+            let operands = self.rest(&Arguments { call, next: 0 });
             let result = self.out.pure(Op::Call(position as u32), view_type(call.ty()), &operands);
             return Some(Imported::Whole(result));
         }

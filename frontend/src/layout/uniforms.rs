@@ -206,14 +206,12 @@ impl<'a> Collector<'a> {
     /// Adds the resources in a type. Each moves the register of its class on.
     fn resources(&mut self, ty: TypeId, name: String, dimensions: &[Option<u32>], walk: &mut Walk) {
         let types = &self.program.types;
+        let is_full = self.layout.resources.len() >= MAX_RESOURCES;
         match types[ty] {
-            _ if self.layout.resources.len() >= MAX_RESOURCES => {
-                if !self.diagnostics.has_errors() {
-                    self.diagnostics.error(
-                        walk.span,
-                        format!("this passes the limit of {MAX_RESOURCES} resources"),
-                    );
-                }
+            _ if is_full && self.diagnostics.has_errors() => {}
+            _ if is_full => {
+                let message = format!("this passes the limit of {MAX_RESOURCES} resources");
+                self.diagnostics.error(walk.span, message);
             }
             Type::Array(element, Some(size))
                 if walk.splitting.is_some() && self.has_parts(ty, walk.is_nested) =>
