@@ -41,7 +41,7 @@
 // RUN: not %hlslc -dumpbin %s 2>&1 | grep 'is not a DXIL container'
 // RUN: head -c 999 whole > cut && not %hlslc -dumpbin cut 2>&1 | grep 'is not a DXIL container'
 // RUN: not %hlslc -T rootsig_1_1 -E ABSENT %s 2>&1 | grep "'ABSENT' is not one"
-// RUN: not %hlslc -T ps_6_0 -spirv %s -Fo never -Fre never 2>&1 | grep 'SPIR-V has no'
+// RUN: not %hlslc -T ps_6_0 -spirv %s -Fo never -Fre never 2>&1 | grep 'only DXIL has'
 
 #define FITS "SRV(t0)"
 #define MISSES "SRV(t0, visibility = SHADER_VISIBILITY_VERTEX)"
