@@ -26,6 +26,15 @@ void misplaced_modifier() {
   static return; // expected-error {{'static' is not allowed here}}
 }
 
+void inside_a_list() {
+  int a[] = {1, , {2}}; // expected-error {{expected an expression, found ','}}
+}
+
+struct LastMember { int a }; // expected-error {{expected ';' after 'a'}}
+
+struct Unended {} // expected-error {{expected ';' after '}'}}
+static_assert(true);
+
 void still_checked() {
   nothing = 1; // expected-error {{undeclared identifier 'nothing'}}
 }

@@ -60,12 +60,9 @@ use self::types::QualifiedType;
 use crate::builtins::{self, Shape};
 use crate::options::{LanguageVersion, Stage};
 use crate::program::*;
-use crate::syntax::{self, ast};
+use crate::syntax::{self, MAX_DEPTH, ast};
 use crate::token::Token;
 use crate::{Arena, Diagnostic, Diagnostics, Id, Interner, Options, Span, Symbol};
-
-/// How deep expressions, statements and instantiations may nest, all told.
-const MAX_DEPTH: u32 = 1024;
 
 /// Parses and checks the preprocessor's output. Returns `None` if there were errors.
 pub fn analyze(
@@ -287,10 +284,7 @@ impl<'a> Sema<'a> {
     /// Runs `check` one level deeper, which bounds this and every later recursion over the program.
     fn nested<T>(&mut self, span: Span, check: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
         if self.depth >= MAX_DEPTH {
-            return self.fail(
-                span,
-                format!("code nests more than {MAX_DEPTH} levels deep, which is the limit"),
-            );
+            return Err(self.report(syntax::too_deep(span)));
         }
         self.depth += 1;
         let result = check(self);

@@ -16,10 +16,18 @@ use crate::{Diagnostic, Diagnostics, Interner, Symbol};
 /// How deep brackets may nest, as in DXC.
 const MAX_BRACKET_DEPTH: usize = 256;
 
+/// A terminal between the positions of its first token and of the token after its last.
+#[derive(Clone, Copy)]
+pub struct Placed {
+    pub terminal: Terminal,
+    pub start: u32,
+    pub end: u32,
+}
+
 #[derive(Default)]
 pub struct Classified {
-    /// Each terminal between the positions of its first token and of the token after its last.
-    pub terminals: Vec<(u32, Terminal, u32)>,
+    /// The last one is `End`.
+    pub terminals: Vec<Placed>,
     /// The position of each `#pragma pack_matrix`.
     pub pack_matrix: Vec<(u32, Orientation)>,
 }
@@ -55,6 +63,8 @@ pub fn classify(
             return None;
         }
     }
+    classifier.next = tokens.len() - 1;
+    classifier.emit(Terminal::End, 1);
     Some(classifier.output)
 }
 
@@ -151,7 +161,8 @@ impl Classifier<'_> {
 
     /// Consumes `count` tokens as one terminal.
     fn emit(&mut self, terminal: Terminal, count: usize) {
-        self.output.terminals.push((self.next as u32, terminal, (self.next + count) as u32));
+        let (start, end) = (self.next as u32, (self.next + count) as u32);
+        self.output.terminals.push(Placed { terminal, start, end });
         self.next += count;
         self.previous = terminal;
     }
@@ -519,7 +530,7 @@ impl Classifier<'_> {
             return self.open(Terminal::TemplateOpen, Bracket::TemplateParameters);
         }
         if let Terminal::Name(symbol) = self.previous {
-            let before = self.output.terminals.iter().nth_back(1).map(|&(_, before, _)| before);
+            let before = self.output.terminals.iter().nth_back(1).map(|it| it.terminal);
             let qualified = matches!(before, Some(Terminal::Dot | Terminal::Scope));
             // `x < float>` compares nothing, so `x` is a template that sema will not find.
             let holds_type = self.is_type(self.next + 1)

@@ -1,11 +1,9 @@
 //! Words for what the parser could not accept.
 
-use std::convert::Infallible;
 use std::ops::Range;
 
-use lalrpop_util::ParseError;
-
 use super::ast::Modifier;
+use super::classify::Placed;
 use super::terminal::Terminal;
 use crate::token::{Token, TokenKind};
 use crate::{Diagnostic, Interner, Span};
@@ -13,82 +11,112 @@ use crate::{Diagnostic, Interner, Span};
 /// How many attributes, modifiers, dimensions or annotations a declaration may have.
 pub const MOST_PARTS: usize = 256;
 
+/// How deep expressions, statements and instantiations may nest, all told.
+pub const MAX_DEPTH: u32 = 1024;
+
+/// The same for the parser, which may count one level of the program more than once.
+pub const MOST_LEVELS: u32 = 4 * MAX_DEPTH;
+
+pub fn too_deep(span: Span) -> Diagnostic {
+    let message = format!("code nests more than {MAX_DEPTH} levels deep, which is the limit");
+    Diagnostic::error(span, message)
+}
+
+#[derive(Clone, Copy)]
+pub enum Expected {
+    Declaration,
+    Statement,
+    Expression,
+    Type,
+    Name,
+    Terminal(Terminal),
+}
+
+impl Expected {
+    fn words(self) -> &'static str {
+        match self {
+            Self::Declaration => "a declaration",
+            Self::Statement => "a statement",
+            Self::Expression => "an expression",
+            Self::Type => "a type",
+            Self::Name => "a name",
+            Self::Terminal(terminal) => match terminal {
+                Terminal::LeftParen => "'('",
+                Terminal::RightParen => "')'",
+                Terminal::RightBracket => "']'",
+                Terminal::LeftBrace => "'{'",
+                Terminal::RightBrace => "'}'",
+                Terminal::TemplateOpen => "'<'",
+                Terminal::TemplateClose => "'>'",
+                Terminal::Colon => "':'",
+                Terminal::Assign => "'='",
+                Terminal::While => "'while'",
+                Terminal::Typename => "'typename'",
+                _ => "';'",
+            },
+        }
+    }
+}
+
 pub enum SyntaxError {
-    /// With the positions of the tokens that were abandoned to recover from it.
-    Unexpected(ParseError<u32, Terminal, Infallible>, Range<u32>),
+    Unexpected {
+        found: Placed,
+        expected: Expected,
+        /// The positions of the tokens that were abandoned to recover from it.
+        lost: Range<u32>,
+    },
     MisplacedModifier(Modifier, Span),
     TooLong(Span),
+    TooDeep(Span),
 }
 
 impl SyntaxError {
     pub fn lost_tokens(&self) -> Range<u32> {
-        if let Self::Unexpected(_, lost) = self { lost.clone() } else { 0..0 }
+        if let Self::Unexpected { lost, .. } = self { lost.clone() } else { 0..0 }
     }
 
     pub fn describe(&self, tokens: &[Token], texts: &Interner) -> Diagnostic {
-        let (at, terminal, expected) = match self {
-            Self::TooLong(span) => {
-                let message = format!("this declaration passes the limit of {MOST_PARTS} parts");
-                return Diagnostic::error(*span, message);
-            }
+        let (span, message) = match *self {
+            Self::Unexpected { found, expected, .. } => unexpected(found, expected, tokens, texts),
             Self::MisplacedModifier(modifier, span) => {
-                let message = format!("'{}' is not allowed here", modifier.spelling());
-                return Diagnostic::error(*span, message);
+                (span, format!("'{}' is not allowed here", modifier.spelling()))
             }
-            Self::Unexpected(ParseError::UnrecognizedToken { token, expected }, _) => {
-                (token.0 as usize, Some(token.1), expected.as_slice())
+            Self::TooLong(span) => {
+                (span, format!("this declaration passes the limit of {MOST_PARTS} parts"))
             }
-            Self::Unexpected(ParseError::UnrecognizedEof { expected, .. }, _) => {
-                (tokens.len() - 1, None, expected.as_slice())
-            }
-            Self::Unexpected(..) => (tokens.len() - 1, None, [].as_slice()),
+            Self::TooDeep(span) => return too_deep(span),
         };
-        let token = tokens[at];
-        let previous = tokens[at.saturating_sub(1)];
-        let spelling = token.spelling(texts);
-        let accepts = |terminal: &str| expected.iter().any(|it| it.trim_matches('"') == terminal);
-        if let Some(message) = foreign_feature(token, terminal, spelling, accepts("name")) {
-            return Diagnostic::error(token.span, message);
-        }
-        let found = match token.kind {
-            TokenKind::End => "the end of the file".to_owned(),
-            _ => format!("'{spelling}'"),
-        };
-        let wanted = if token.kind == TokenKind::End && accepts("}") {
-            "'}'"
-        } else if accepts("namespace") && accepts("using") {
-            "a declaration"
-        } else if accepts("return") {
-            "a statement"
-        } else if accepts("number") {
-            "an expression"
-        } else if accepts("record") {
-            "a type"
-        } else if accepts("name") && !accepts(")") && token.kind != TokenKind::Identifier {
-            "a name"
-        } else {
-            let closers = [(";", "';'"), (")", "')'"), ("]", "']'"), ("}", "'}'"), (")>", "'>'")];
-            let others = [("{", "'{'"), ("(", "'('"), (":", "':'"), ("while", "'while'")];
-            let first = closers.into_iter().chain(others).find(|(terminal, _)| accepts(terminal));
-            let Some((_, wanted)) = first else {
-                return Diagnostic::error(token.span, format!("unexpected {found}"));
-            };
-            wanted
-        };
+        Diagnostic::error(span, message)
+    }
+}
+
+fn unexpected(
+    found: Placed,
+    expected: Expected,
+    tokens: &[Token],
+    texts: &Interner,
+) -> (Span, String) {
+    let at = found.start as usize;
+    let (token, previous) = (tokens[at], tokens[at.saturating_sub(1)]);
+    let (spelling, wanted) = (token.spelling(texts), expected.words());
+    let wants_name = !matches!(expected, Expected::Terminal(_));
+    match (foreign_feature(token, found.terminal, spelling, wants_name), expected) {
+        (Some(message), _) => (token.span, message),
         // A missing semicolon belongs to the line that lacks it.
-        if wanted == "';'" {
-            let message = format!("expected ';' after '{}'", previous.spelling(texts));
-            return Diagnostic::error(previous.span, message);
+        (_, Expected::Terminal(Terminal::Semicolon)) => {
+            (previous.span, format!("expected ';' after '{}'", previous.spelling(texts)))
         }
-        let span = if token.kind == TokenKind::End { previous.span } else { token.span };
-        Diagnostic::error(span, format!("expected {wanted}, found {found}"))
+        _ if token.kind == TokenKind::End => {
+            (previous.span, format!("expected {wanted}, found the end of the file"))
+        }
+        _ => (token.span, format!("expected {wanted}, found '{spelling}'")),
     }
 }
 
 /// Explains a token that shows the author expected more of C++ than HLSL has.
 fn foreign_feature(
     token: Token,
-    terminal: Option<Terminal>,
+    terminal: Terminal,
     spelling: &str,
     wants_name: bool,
 ) -> Option<String> {
@@ -99,7 +127,7 @@ fn foreign_feature(
             "HLSL has no references or addresses; use an 'inout' parameter".into()
         }
         TokenKind::Ellipsis => "HLSL has no variadic functions or templates".into(),
-        TokenKind::Identifier if terminal == Some(Terminal::Unsupported) => match spelling {
+        TokenKind::Identifier if terminal == Terminal::Unsupported => match spelling {
             "enum" => "'enum' needs HLSL 2017 or later (-HV 2017)".into(),
             "template" | "typename" => format!("'{spelling}' needs HLSL 2021 or later (-HV 2021)"),
             "operator" => "operators can be overloaded only from HLSL 2021, and never \

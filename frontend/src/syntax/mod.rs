@@ -1,24 +1,19 @@
 //! Preprocessed tokens to a syntax tree.
 
 pub mod ast;
-mod build;
 mod classify;
 mod dump;
 mod errors;
 mod names;
+mod parser;
 mod terminal;
-
-lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all)]
-    grammar,
-    "/syntax/grammar.rs"
-);
 
 use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 
 pub use self::dump::outline;
 use self::errors::SyntaxError;
+pub use self::errors::{MAX_DEPTH, too_deep};
 use crate::options::LanguageVersion;
 use crate::token::{Token, TokenKind};
 use crate::{Diagnostic, Diagnostics, Interner, Options, Symbol};
@@ -48,23 +43,18 @@ pub fn dump_syntax(
 
 /// Returns `None` after an error that there was no recovering from.
 pub fn parse<'a>(
-    tokens: &'a [Token],
+    tokens: &[Token],
     arena: &'a Bump,
     texts: &mut Interner,
     language: LanguageVersion,
     diagnostics: &mut Diagnostics,
 ) -> Option<Unit<'a>> {
     let classified = classify::classify(tokens, texts, language, diagnostics)?;
-    let pack_matrix = classified.pack_matrix;
-    let builder = build::Builder { arena, tokens, pack_matrix, errors: Default::default() };
-    let parsed = grammar::UnitParser::new().parse(&builder, classified.terminals);
-
-    let mut errors = builder.errors.into_inner();
-    let declarations = parsed.map_err(|error| errors.push(SyntaxError::Unexpected(error, 0..0)));
+    let (declarations, errors) = parser::parse(&classified, tokens, arena);
     let lost = errors.iter().flat_map(SyntaxError::lost_tokens).map(|at| tokens[at as usize]);
     let lost_names = lost.filter(|it| it.kind == TokenKind::Identifier).map(|it| it.text).collect();
     let errors = errors.iter().map(|error| error.describe(tokens, texts));
-    let Ok(declarations) = declarations else {
+    let Some(declarations) = declarations else {
         errors.for_each(|error| diagnostics.report(error));
         return None;
     };

@@ -73,6 +73,16 @@ pub enum Terminal {
     Decrement,
     /// A token of C++ that no rule of the grammar accepts.
     Unsupported,
+    End,
+}
+
+impl Terminal {
+    pub fn starts_expression(self) -> bool {
+        use Terminal::*;
+        matches!(self, Name(_) | RootScope | Number(_) | Char(_) | String(_) | Bool(_) | This)
+            || matches!(self, LeftParen | CastOpen | SizeOf | SizeOfType)
+            || matches!(self, Plus | Minus | Not | Complement | Increment | Decrement)
+    }
 }
 
 /// What an identifier is before any declaration is considered.
