@@ -10,7 +10,7 @@ fn output_of(command: &mut Command) -> String {
 }
 
 fn main() {
-    const BRIDGE: [&str; 2] = ["src/llvm/debug.cpp", "src/llvm/passes.cpp"];
+    const BRIDGE: [&str; 3] = ["src/llvm/debug.cpp", "src/llvm/inline.cpp", "src/llvm/passes.cpp"];
     BRIDGE.iter().for_each(|file| println!("cargo::rerun-if-changed={file}"));
 
     let llvm_config = env::var("DEP_LLVM_22_CONFIG_PATH")

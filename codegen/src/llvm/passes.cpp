@@ -18,7 +18,6 @@
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 using namespace llvm;
@@ -122,11 +121,5 @@ Value *hlslc_simplify_compare(ICmpInst *compare, Value *left, Value *right) {
 // The C API can add flags, but not take them away.
 void hlslc_clear_fast_math(Instruction *instruction) {
   instruction->copyFastMathFlags(FastMathFlags());
-}
-
-void hlslc_inline_call(CallBase *call) {
-  InlineFunctionInfo info;
-  InlineFunction(*call, info, /*MergeAttributes=*/false, /*CalleeAAR=*/nullptr,
-                 /*InsertLifetime=*/false);
 }
 }

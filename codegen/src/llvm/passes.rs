@@ -1,4 +1,4 @@
-//! LLVM's passes, by way of `passes.cpp`.
+//! LLVM's passes, by way of `passes.cpp` and `inline.cpp`.
 
 use std::ffi::c_void;
 
@@ -45,6 +45,7 @@ unsafe extern "C" {
     ) -> LLVMValueRef;
     pub(super) fn hlslc_clear_fast_math(instruction: LLVMValueRef);
     fn hlslc_inline_call(call: LLVMValueRef);
+    fn hlslc_inline_last_call(call: LLVMValueRef);
 }
 
 pub struct PassRunner {
@@ -89,5 +90,10 @@ impl Value {
     /// Replaces a call with the body of its callee. The handle must not be used again.
     pub fn inline(self) {
         unsafe { hlslc_inline_call(self.0) }
+    }
+
+    /// The same for a callee's only use, which is cheaper. Its handle is lost too.
+    pub fn inline_and_delete_callee(self) {
+        unsafe { hlslc_inline_last_call(self.0) }
     }
 }

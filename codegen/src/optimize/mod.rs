@@ -7,6 +7,7 @@ mod choices;
 mod components;
 mod constants;
 mod idle_loops;
+mod inline;
 mod precise;
 mod split;
 mod statics;
@@ -22,9 +23,9 @@ pub use watch::{PASSES, Watch};
 use crate::Target;
 use crate::emit::{Callee, Emitter};
 use crate::llvm::Pass::{self, *};
-use crate::llvm::{Opcode, PassRunner, Value};
+use crate::llvm::{PassRunner, Value};
 
-/// Run on each function before it is inlined, so that every copy is small.
+/// Run on a function before it is inlined several times, so that every copy is small.
 const SIMPLIFY: &[Pass] = &[EarlyCse, SimplifyCfg];
 
 /// By now a `[branch]` is no longer pinned, so nothing may be flattened.
@@ -54,19 +55,16 @@ pub fn optimize(
     let entries: FxHashSet<_> = wrappers.iter().collect();
     let is_callee = |function: &Value| function.has_body() && !entries.contains(function);
     let callees: Vec<_> = ir.module.functions().filter(is_callee).collect();
+    let mut copies = inline::Copies::default();
     for &callee in &callees {
         it.promote(callee);
-        if !has_precise {
+        if !has_precise && copies.are_several(callee) {
             it.run(callee, SIMPLIFY);
         }
     }
     let keeps_calls = target.keeps_calls && !has_precise;
     let kept = if keeps_calls { subroutines::choose(ir, &callees) } else { Vec::new() };
-    let kept = watch.pass(ir, "inline", None, || {
-        wrappers.iter().chain(&kept).for_each(|&function| inline_calls(function, &kept));
-        let remaining = remove_unused(callees);
-        kept.iter().copied().filter(|function| remaining.contains(function)).collect::<Vec<_>>()
-    });
+    let kept = watch.pass(ir, "inline", None, || inline::inline_all(wrappers, callees, &kept));
     watch.pass(ir, "statics", None, || statics::localize(ir, wrappers));
     let wrappers = &[wrappers, &kept].concat();
     let run = |passes| wrappers.iter().for_each(|&wrapper| _ = it.run(wrapper, passes));
@@ -153,36 +151,6 @@ impl Optimizer<'_> {
             if promotable == 0 || promotable >= std::mem::replace(&mut stuck, promotable) {
                 return;
             }
-        }
-    }
-}
-
-/// Inlines from the top down, so that constant arguments prune each copy as it is made.
-fn inline_calls(wrapper: Value, kept: &[Value]) {
-    loop {
-        let is_call = |instruction: &Value| {
-            instruction.is(Opcode::LLVMCall)
-                && instruction.callee().has_body()
-                && !kept.contains(&instruction.callee())
-        };
-        let calls: Vec<_> = wrapper.instructions().filter(is_call).collect();
-        if calls.is_empty() {
-            return;
-        }
-        // Each splits its block, which costs as much as what follows it there.
-        calls.into_iter().rev().for_each(Value::inline);
-    }
-}
-
-/// Gives those that stay: subroutines, and a library's constructors and destructors.
-fn remove_unused(mut functions: Vec<Value>) -> Vec<Value> {
-    loop {
-        let before = functions.len();
-        functions
-            .extract_if(.., |function| function.users().next().is_none())
-            .for_each(Value::delete);
-        if functions.len() == before {
-            return functions;
         }
     }
 }
