@@ -85,6 +85,8 @@ pub struct Options {
     /// The profile as given, if it is older than shader model 6.
     promoted_profile: Option<String>,
     pub(crate) debug: DebugRequest,
+    /// False if the process is about to end.
+    pub(crate) frees_memory: bool,
 }
 
 impl Options {
@@ -152,6 +154,20 @@ impl Options {
         CommandLine::apply(self, arguments)
     }
 
+    /// For a process that ends after one compile: leaves its memory for the system to take back.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_cleanup(mut self) -> Self {
+        self.frees_memory = false;
+        self
+    }
+
+    pub(crate) fn dispose(&self, finished: impl Sized) {
+        if !self.frees_memory {
+            std::mem::forget(finished);
+        }
+    }
+
     pub(crate) fn without_profile() -> Self {
         Self {
             target: Target::default(),
@@ -170,6 +186,7 @@ impl Options {
             unused_encoding: None,
             promoted_profile: None,
             debug: DebugRequest::default(),
+            frees_memory: true,
         }
     }
 

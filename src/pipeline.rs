@@ -163,7 +163,9 @@ impl<'a> Compile<'a> {
         if self.request.emit == Emit::Nothing {
             return Some(());
         }
-        self.generate(&program, &mut layout?, &preprocessed.sources)
+        let generated = self.generate(&program, &mut layout?, &preprocessed.sources);
+        self.request.dispose(program);
+        generated
     }
 
     fn compile_root_signature(&mut self, preprocessed: &Preprocessed) -> Option<()> {
@@ -214,7 +216,7 @@ impl<'a> Compile<'a> {
             return progress.end_stage("print", diagnostics);
         }
         let view = unit.view(layout, diagnostics);
-        drop(unit);
+        request.dispose(unit);
         progress.end_stage("import", diagnostics)?;
         #[cfg(feature = "cpu")]
         if options.executor != frontend::options::Executor::Driver {

@@ -39,7 +39,7 @@ pub(super) fn find(argument: &str) -> Result<Option<Found<'_>>, String> {
     let candidates = rows().filter(|(_, row)| row.may_start(text));
     let matches = candidates.flat_map(|(section, row)| {
         row.names().filter_map(move |name| {
-            let values = values_after(name, row.arity(), text)?;
+            let values = values_after(name, row, text)?;
             Some((name.len(), Found { section, row, name, values }))
         })
     });
@@ -58,10 +58,11 @@ pub(super) fn find(argument: &str) -> Result<Option<Found<'_>>, String> {
 }
 
 /// The values that follow a name, if the text spells it. `_` and `-` count as the same.
-fn values_after<'a>(name: &str, arity: usize, text: &'a str) -> Option<Vec<&'a str>> {
+fn values_after<'a>(name: &str, row: &Row, text: &'a str) -> Option<Vec<&'a str>> {
     let (start, rest) = text.split_at_checked(name.len())?;
     let is_alike = |(a, b): (u8, u8)| a == b || b"-_".contains(&a) && b"-_".contains(&b);
     start.bytes().zip(name.bytes()).all(is_alike).then_some(())?;
+    let arity = row.arity();
     let joins = name.len() <= 2 && name != "o" || JOINED.contains(&name);
     let values = match (rest.strip_prefix(' '), arity) {
         _ if rest.trim_ascii().is_empty() => Vec::new(),

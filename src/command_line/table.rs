@@ -14,6 +14,8 @@ use crate::{Emit, Format, Target};
 pub(super) struct Row {
     /// Its names, separated by `|`, and then one word for each value.
     syntax: &'static str,
+    /// A bit for the first character of each name.
+    initials: u128,
     /// Empty to leave it out of `--help`.
     pub help: &'static str,
     pub form: Form,
@@ -36,7 +38,7 @@ impl Row {
 
     /// A quick test that spares most rows a closer look.
     pub fn may_start(&self, argument: &str) -> bool {
-        self.syntax.as_bytes().first() == argument.as_bytes().first() || self.syntax.contains('|')
+        argument.bytes().next().is_some_and(|first| self.initials >> (first & 127) & 1 == 1)
     }
 
     pub fn arity(&self) -> usize {
@@ -49,7 +51,14 @@ impl Row {
 }
 
 const fn row(syntax: &'static str, help: &'static str, form: Form) -> Row {
-    Row { syntax, help, form }
+    let (bytes, mut initials, mut at) = (syntax.as_bytes(), 0, 0);
+    while at < bytes.len() {
+        if at == 0 || bytes[at - 1] == b'|' {
+            initials |= 1 << bytes[at];
+        }
+        at += 1;
+    }
+    Row { syntax, initials, help, form }
 }
 
 const fn flag(syntax: &'static str, help: &'static str, apply: fn(&mut CommandLine)) -> Row {

@@ -1,6 +1,8 @@
 //! The `hlslc` command.
 
 mod build;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod products;
 #[cfg(feature = "cpu")]
 mod run;
@@ -15,9 +17,9 @@ use hlslc::{
     Source,
 };
 
-/// It replaces LLVM's `malloc` too. Its huge pages spare a large shader most of its page faults.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: heap::Allocator = heap::Allocator;
 
 fn main() -> ExitCode {
     let mut format = default_format();
@@ -114,7 +116,7 @@ fn run(
         products::write(path, Reproducer::record(line, source, files).as_bytes())?;
     }
     let mut output = match &source {
-        Some(source) => hlslc::compile(source, &line.options, files),
+        Some(source) => hlslc::compile(source, &line.options.clone().without_cleanup(), files),
         None if line.link => link(line)?,
         None => line.open_object(&read_bytes(&line.input)?),
     };
