@@ -21,6 +21,9 @@ const GENERATOR_LIBRARIES: [&str; 12] = [
     "X86",
 ];
 
+/// Its constructor only fills the tables of vector maths libraries, which takes 25 pages.
+const GENERATOR_OBJECTS: [&str; 1] = ["TargetLibraryInfo.cpp.o"];
+
 fn output_of(command: &mut Command) -> String {
     let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
     String::from_utf8_lossy(&output.stdout).trim().to_owned()
@@ -67,6 +70,7 @@ fn deferring_script(libraries: &str, build: &cc::Build) -> String {
             *is_deferred.entry(object.to_owned()).or_insert(true) &= is_generator;
         }
     }
+    is_deferred.extend(GENERATOR_OBJECTS.map(|object| (object.into(), true)));
     let objects = is_deferred.iter().filter(|&(_, &is_deferred)| is_deferred);
     let patterns: String =
         objects.map(|(name, _)| format!("KEEP(*:{name}(.init_array))\n")).collect();

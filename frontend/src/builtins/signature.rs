@@ -260,7 +260,7 @@ impl Operand {
     }
 
     fn parse_numeric(text: &str) -> Self {
-        let size = |text: &str| match "rck".find(text) {
+        let size = |text: &str| match ["r", "c", "k"].iter().position(|&it| it == text) {
             Some(index) => Size::Variable(index),
             None => Size::Fixed(text.parse().expect("a size")),
         };

@@ -206,8 +206,11 @@ impl Preprocessor<'_> {
 
 /// The contents of a string literal.
 fn unquote(literal: &str) -> String {
-    let mut text = String::new();
-    let mut characters = literal[1..literal.len() - 1].chars();
+    let contents = &literal[1..literal.len() - 1];
+    if !contents.contains('\\') {
+        return contents.into();
+    }
+    let (mut text, mut characters) = (String::new(), contents.chars());
     while let Some(character) = characters.next() {
         match (character == '\\').then(|| characters.next()).flatten() {
             None => text.push(character),
