@@ -28,4 +28,5 @@ config.test_source_root = str(tests)
 config.test_exec_root = str(compiler.parent / "lit")
 config.environment["PATH"] = path
 config.substitutions.append(("%hlslc", str(compiler)))
-config.available_features |= {tool for tool in ("spirv-val", "dxv") if shutil.which(tool, path=path)}
+tools = ("spirv-val", "dxv", "glslangValidator")
+config.available_features |= {tool for tool in tools if shutil.which(tool, path=path)}

@@ -35,6 +35,7 @@ mod pipeline;
 pub mod reflection;
 mod reproducer;
 mod timing;
+mod translation;
 
 pub use command_line::{CommandLine, Destination, expand_response_files};
 pub use compiler::Compiler;

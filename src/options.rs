@@ -26,6 +26,19 @@ pub enum Target {
     Spirv,
     /// The PTX text of a CUDA kernel, from a compute shader. It needs the feature `cpu`.
     Ptx,
+    /// GLSL text, for OpenGL or OpenGL ES. It needs the feature `glsl`.
+    Glsl,
+    /// Metal Shading Language text. It needs the feature `metal`.
+    Metal,
+    /// WGSL text, for WebGPU. It needs the feature `wgsl`.
+    Wgsl,
+}
+
+impl Target {
+    /// Whether it is SPIR-V, or is made from that.
+    pub(crate) fn goes_by_spirv(self) -> bool {
+        !matches!(self, Self::Dxil | Self::Ptx)
+    }
 }
 
 /// What a compile produces.
@@ -45,6 +58,12 @@ pub enum Emit {
     Preprocessed,
     /// Only the diagnostics of the source itself.
     Nothing,
+}
+
+impl Emit {
+    pub(crate) fn is_code(self) -> bool {
+        matches!(self, Self::Object | Self::Disassembly)
+    }
 }
 
 /// A mistake in the options.
@@ -68,7 +87,11 @@ pub struct Options {
     pub(crate) frontend: frontend::Options,
     pub(crate) vulkan: VulkanOptions,
     pub(crate) warnings: WarningOptions,
+    /// The number of each, and whether GLSL is for OpenGL ES.
+    pub(crate) glsl_version: (u16, bool),
+    pub(crate) metal_version: u16,
     pub(crate) reflect: bool,
+    pub(crate) statistics: bool,
     pub(crate) time_trace: bool,
     /// The shortest event to keep in that trace.
     pub(crate) time_trace_least: Duration,
@@ -97,7 +120,7 @@ impl Options {
         Ok(options)
     }
 
-    /// Chooses DXIL, SPIR-V or PTX.
+    /// Chooses the kind of code.
     #[must_use]
     pub fn target(mut self, target: Target) -> Self {
         self.target = target;
@@ -115,6 +138,13 @@ impl Options {
     #[must_use]
     pub fn reflect(mut self, wanted: bool) -> Self {
         self.reflect = wanted;
+        self
+    }
+
+    /// Asks for [`Output::statistics`](crate::Output::statistics).
+    #[must_use]
+    pub fn statistics(mut self, wanted: bool) -> Self {
+        self.statistics = wanted;
         self
     }
 
@@ -175,7 +205,10 @@ impl Options {
             frontend: frontend::Options::new(Api::Direct3D, Stage::Library, ShaderModel(8)),
             vulkan: VulkanOptions::default(),
             warnings: WarningOptions::default(),
+            glsl_version: (450, false),
+            metal_version: 310,
             reflect: false,
+            statistics: false,
             time_trace: false,
             time_trace_least: Duration::ZERO,
             print_after: Vec::new(),
@@ -236,9 +269,12 @@ impl Options {
         }
         resolved.container.skip_validation |= resolved.container.has_no_validator;
         resolved.debug = self.resolve_debug();
-        if self.target == Target::Spirv {
+        if self.target.goes_by_spirv() {
             resolved.api = Api::Vulkan(self.vulkan.clone());
             resolved.container.root_signature_macro = None;
+        }
+        if let Some(translation) = self.translation() {
+            self.resolve_translation(translation, &mut resolved, diagnostics);
         }
         if self.target == Target::Ptx {
             resolved.executor = Executor::Native;

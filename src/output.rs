@@ -16,6 +16,7 @@ pub struct Output {
     pub(crate) parts: Vec<(crate::Destination, Vec<u8>)>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) included_files: Vec<String>,
+    pub(crate) statistics: Option<String>,
     pub(crate) printed_ir: String,
     pub(crate) time_trace: Option<String>,
     pub(crate) timings: Vec<(&'static str, Duration)>,
@@ -27,7 +28,7 @@ impl Output {
         self.diagnostics.iter().all(|diagnostic| diagnostic.severity() != Severity::Error)
     }
 
-    /// The DXIL container or SPIR-V module. Empty unless one was [asked for](crate::Emit).
+    /// The DXIL container, the SPIR-V module or another target's text. Empty unless one was [asked for](crate::Emit).
     pub fn object(&self) -> &[u8] {
         &self.object
     }
@@ -62,6 +63,11 @@ impl Output {
     /// The path of each file that was read besides the source.
     pub fn included_files(&self) -> impl Iterator<Item = &str> {
         self.included_files.iter().map(String::as_str)
+    }
+
+    /// What `--stats` prints. It is for people, and its form may change.
+    pub fn statistics(&self) -> Option<&str> {
+        self.statistics.as_deref()
     }
 
     /// What `-print-after` prints.

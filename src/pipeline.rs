@@ -1,5 +1,6 @@
 //! The stages of a compile, in order.
 
+mod inspection;
 #[cfg(feature = "cpu")]
 pub(crate) mod native;
 
@@ -10,7 +11,6 @@ use hlslc_frontend::layout::{self, Layout};
 use hlslc_frontend::preprocess::{self, Preprocessed};
 use hlslc_frontend::program::Program;
 use hlslc_frontend::root_signature::RootSignature;
-use hlslc_frontend::source::SourceMap;
 use hlslc_frontend::{self as frontend, Diagnostics, Interner, Span};
 
 use crate::files::Includes;
@@ -67,7 +67,8 @@ pub(crate) fn link(libraries: &[(&str, &[u8])], request: &Options) -> Output {
             .note(Span::NONE, "linking does not support debug information, so there is none");
     }
     if options.vulkan().is_some() {
-        diagnostics.error(Span::NONE, "linking is not supported for SPIR-V");
+        diagnostics
+            .error(Span::NONE, "linking is not supported for SPIR-V, or for what is made from it");
     } else if !disassemble && request.emit != Emit::Object {
         diagnostics.error(Span::NONE, "linking makes only an object and its disassembly");
     } else if let Some(dxil) = hlslc_dxil::link(libraries, options, disassemble, diagnostics) {
@@ -103,10 +104,10 @@ impl<'a> Compile<'a> {
     /// A hash of all that the later stages read, unless that includes where the tokens are.
     fn fingerprint(&self, preprocessed: &Preprocessed) -> Option<u128> {
         let Self { request, names, .. } = self;
-        let is_object = matches!(request.emit, Emit::Object | Emit::Disassembly);
-        if !is_object
-            || self.options.debug.is_wanted()
+        if !request.emit.is_code()
+            || request.debug.is_made()
             || request.time_trace
+            || request.statistics
             || !request.print_after.is_empty()
             || !preprocessed.warning_pragmas.is_empty()
         {
@@ -163,7 +164,7 @@ impl<'a> Compile<'a> {
         if self.request.emit == Emit::Nothing {
             return Some(());
         }
-        let generated = self.generate(&program, &mut layout?, &preprocessed.sources);
+        let generated = self.generate(&program, &mut layout?, preprocessed);
         self.request.dispose(program);
         generated
     }
@@ -195,8 +196,9 @@ impl<'a> Compile<'a> {
         &mut self,
         program: &Program,
         layout: &mut Layout,
-        sources: &SourceMap,
+        preprocessed: &Preprocessed,
     ) -> Option<()> {
+        let sources = &preprocessed.sources;
         let Self { request, options, names, diagnostics, progress, output, .. } = self;
         let wants_ir = request.emit == Emit::LlvmIr;
         let keep_names = wants_ir || !request.print_after.is_empty();
@@ -218,19 +220,36 @@ impl<'a> Compile<'a> {
         let view = unit.view(layout, diagnostics);
         request.dispose(unit);
         progress.end_stage("import", diagnostics)?;
+        output.statistics =
+            inspection::inspect(&view, input, layout, request, preprocessed, diagnostics);
         #[cfg(feature = "cpu")]
         if options.executor != frontend::options::Executor::Driver {
             return self.generate_native(view, program, layout, sources);
         }
 
         let disassemble = request.emit == Emit::Disassembly;
+        let mut entry_point = None;
         if options.vulkan().is_some() {
             let used = view.used_resources();
             layout.bind(&|resource| used.contains(&resource), options, diagnostics);
             let spirv = hlslc_spirv::emit(&view, input, layout, diagnostics)?;
-            output.text =
-                if disassemble { hlslc_spirv::disassemble(&spirv.words) } else { String::new() };
-            (output.object, output.debug_file) = (spirv.bytes(), spirv.debug_file);
+            if options.translation().is_some() {
+                let entry = program.functions[program.entry_points[0].function].span;
+                let module =
+                    hlslc_translate::Module { words: &spirv.words, spans: &spirv.spans, entry };
+                let translated = hlslc_translate::translate(module, options);
+                let translated = translated.map_err(|error| diagnostics.report(error)).ok()?;
+                output.text = if disassemble { translated.text.clone() } else { String::new() };
+                (output.object, entry_point) =
+                    (translated.text.into(), Some(translated.entry_point));
+            } else {
+                output.text = if disassemble {
+                    hlslc_spirv::disassemble(&spirv.words)
+                } else {
+                    String::new()
+                };
+                (output.object, output.debug_file) = (spirv.bytes(), spirv.debug_file);
+            }
         } else {
             let dxil = hlslc_dxil::emit(&view, input, layout, disassemble, diagnostics)?;
             output.debug_file = dxil.debug_file;
@@ -238,6 +257,9 @@ impl<'a> Compile<'a> {
         }
         progress.end_stage("emit", diagnostics)?;
         output.reflection = request.reflect.then(|| describe(program, layout, names, options));
+        if let Some((reflection, name)) = output.reflection.as_mut().zip(entry_point) {
+            reflection.entry_points[0].name = name;
+        }
         Some(())
     }
 
@@ -275,7 +297,8 @@ impl<'a> Compile<'a> {
         }
         output.included_files = preprocessed.included_files().map(String::from).collect();
         if !output.succeeded() {
-            (output.object, output.text, output.reflection, output.debug_file) = Default::default();
+            (output.object, output.text, output.reflection, output.debug_file, output.statistics) =
+                Default::default();
         }
         output
     }

@@ -9,6 +9,7 @@ mod blocks;
 mod emit;
 pub mod graph;
 mod import;
+pub mod inspect;
 pub mod llvm;
 mod lower;
 mod metadata;
@@ -23,6 +24,7 @@ pub use target::Target;
 
 use hlslc_frontend::Diagnostics;
 use hlslc_frontend::layout::Layout;
+use hlslc_frontend::translation::Translation;
 
 use crate::emit::Emitter;
 use crate::lower::Lowered;
@@ -62,6 +64,9 @@ impl<'a> Unit<'a> {
         let module =
             import::import(&self.ir, self.input, &self.lowered, &self.target, layout, diagnostics);
         layout.counted = module.counted_resources();
+        if self.input.options.translation().is_some_and(Translation::is_glsl) {
+            layout.combined_samplers = module.combined_samplers(layout);
+        }
         module
     }
 

@@ -17,6 +17,7 @@ mod span;
 mod symbol;
 mod syntax;
 pub mod token;
+pub mod translation;
 pub mod warnings;
 
 pub use arena::{Arena, Id};

@@ -1,6 +1,7 @@
 //! The settings that decide what a program means.
 
 use crate::program::Orientation;
+use crate::translation::Translation;
 
 /// A pipeline stage, or the pseudo-stage of a library profile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -179,6 +180,10 @@ pub struct VulkanOptions {
     pub unknown_image_format: bool,
     pub preserve_bindings: bool,
     pub preserve_interface: bool,
+    /// If the module is only a step on the way to another language.
+    pub translation: Option<Translation>,
+    /// `--glsl-remap-depth`.
+    pub remaps_depth: bool,
 }
 
 /// What happens to 32-bit denormal numbers: `-denorm`.
@@ -339,6 +344,10 @@ impl Options {
 
     pub fn has_payload_qualifiers(&self) -> bool {
         self.payload_qualifiers.unwrap_or(self.shader_model.0 >= 7)
+    }
+
+    pub fn translation(&self) -> Option<Translation> {
+        self.vulkan()?.translation
     }
 
     pub fn vulkan(&self) -> Option<&VulkanOptions> {

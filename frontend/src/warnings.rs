@@ -10,6 +10,9 @@ const OWN_GROUP: &str = "hlslc";
 /// DXC's own warnings that are off by default.
 const OFF_BY_DEFAULT: &[&str] = &["hlsl-legacy-literal", "unknown-pragmas", "undef"];
 
+/// Engines do this on purpose too often for it to belong to any group.
+const BY_NAME_ONLY: &str = "divergent-derivative";
+
 /// A source that builds cleanly on Windows must do so here too, so `-WX` leaves this a warning.
 pub(crate) const NONPORTABLE_INCLUDE: &str = "nonportable-include-path";
 
@@ -46,6 +49,18 @@ pub struct WarningOptions {
 }
 
 impl WarningOptions {
+    /// Whether anything turns on a warning that is off by default, if only in places.
+    pub fn may_show(&self, flag: &str, pragmas: &[(Span, Pragma)]) -> bool {
+        let in_source = pragmas.iter().filter_map(|(_, pragma)| match pragma {
+            Pragma::Set(how, group) => Some((how, group)),
+            _ => None,
+        });
+        let mut settings = self.settings.iter().map(|(how, group)| (how, group)).chain(in_source);
+        settings.any(|(how, group)| {
+            !matches!(how, Setting::Ignore | Setting::NoError) && contains(group, flag)
+        })
+    }
+
     /// How severe a diagnostic is in the end, if it is shown at all.
     pub fn severity(
         &self,
@@ -66,7 +81,7 @@ impl WarningOptions {
             }
         }
 
-        let mut shown = !flag.starts_with(OWN_GROUP) && !OFF_BY_DEFAULT.contains(&flag);
+        let mut shown = !is_own(flag) && !OFF_BY_DEFAULT.contains(&flag);
         let mut error = (diagnostic.severity == Severity::Error).then_some(true);
         for (how, _) in settings.into_iter().filter(|(_, group)| contains(group, flag)) {
             (shown, error) = match how {
@@ -87,11 +102,15 @@ impl WarningOptions {
     }
 }
 
+fn is_own(flag: &str) -> bool {
+    flag.starts_with(OWN_GROUP) || flag == BY_NAME_ONLY
+}
+
 fn contains(group: &str, flag: &str) -> bool {
     match group {
         _ if group == flag => true,
         "everything" => true,
-        "all" => !flag.starts_with(OWN_GROUP),
+        "all" => !is_own(flag),
         "conversion" => flag.ends_with("-conversion"),
         OWN_GROUP | "unused" | "parentheses" | "deprecated" | "switch" => flag.starts_with(group),
         _ => false,

@@ -29,7 +29,7 @@ pub(crate) fn string(text: &str) -> Words {
 #[derive(Default)]
 pub(crate) struct Section {
     pub words: Vec<Word>,
-    overflowed: bool,
+    pub overflowed: bool,
 }
 
 impl Section {
@@ -45,7 +45,7 @@ impl Section {
         self.words.extend_from_slice(rest);
     }
 
-    fn instructions(&self) -> impl Iterator<Item = &[Word]> {
+    pub fn instructions(&self) -> impl Iterator<Item = &[Word]> {
         let mut rest = &self.words[..];
         std::iter::from_fn(move || rest.split_off(..(rest.first()? >> 16).max(1) as usize))
     }

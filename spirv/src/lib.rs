@@ -9,19 +9,36 @@ mod listing;
 mod module;
 
 use hlslc_codegen::{Input, view};
-use hlslc_frontend::Diagnostics;
 use hlslc_frontend::layout::Layout;
+use hlslc_frontend::{Diagnostics, Span};
 pub use listing::disassemble;
 
 pub struct Output {
     pub words: Vec<u32>,
     /// The name and contents of the module with its debug information, if that is split off.
     pub debug_file: Option<(String, Vec<u8>)>,
+    /// For a translation: from each of these words on, the source is this.
+    pub spans: Vec<(usize, Span)>,
 }
 
 impl Output {
     pub fn bytes(&self) -> Vec<u8> {
         self.words.iter().flat_map(|word| word.to_le_bytes()).collect()
+    }
+
+    /// A marker is an `OpLine` with a span for its line and column.
+    fn take_span_markers(&mut self) {
+        const HEADER_WORDS: usize = 5;
+        let marked =
+            builder::Section { words: self.words.split_off(HEADER_WORDS), overflowed: false };
+        for instruction in marked.instructions() {
+            match *instruction {
+                [first, _, start, end] if first & 0xffff == spirv::Op::Line as u32 => {
+                    self.spans.push((self.words.len(), Span { start, end }))
+                }
+                _ => self.words.extend(instruction),
+            }
+        }
     }
 }
 

@@ -55,6 +55,8 @@ pub enum Destination {
     Debug,
     /// The options and every file read, for a bug report.
     Reproducer,
+    /// [`crate::Output::statistics`].
+    Statistics,
 }
 
 /// The arguments of `hlslc`: a compile's options, and what to do around it.
@@ -108,6 +110,8 @@ struct Pending {
     dependency_file: bool,
     /// An option that means nothing to DXIL.
     vulkan_option: Option<&'static str>,
+    /// An option that only one target has.
+    target_option: Option<(&'static str, Target)>,
     /// An argument that means nothing to a compile in memory.
     driver_argument: Option<String>,
 }
@@ -145,6 +149,11 @@ impl CommandLine {
     fn trace(&mut self, path: &str) {
         self.options.time_trace = true;
         self.set_output(Destination::TimeTrace, path);
+    }
+
+    fn statistics(&mut self, path: &str) {
+        self.options.statistics = true;
+        self.set_output(Destination::Statistics, path);
     }
 
     fn set_output(&mut self, kind: Destination, path: &str) {
@@ -189,9 +198,17 @@ impl CommandLine {
             }
         }
         if let Some(name) = line.pending.vulkan_option
-            && line.options.target != Target::Spirv
+            && !line.options.target.goes_by_spirv()
         {
             return Err(format!("'-{name}' needs -spirv"));
+        }
+        if let Some((name, target)) = line.pending.target_option
+            && line.options.target != target
+        {
+            return Err(format!(
+                "'--{name}' needs --target={}",
+                format!("{target:?}").to_lowercase()
+            ));
         }
         if line.options.frontend.backward_compatible && !line.pending.has_language {
             line.options.frontend.language = LanguageVersion::V2016;
@@ -287,6 +304,10 @@ impl CommandLine {
         let is_reflection =
             |kind| matches!(kind, Destination::Reflection | Destination::Structs(_));
         self.options.reflect = self.outputs.iter().any(|&(kind, _)| is_reflection(kind));
+        let has_source = !self.link && !self.parts.reads_object;
+        if self.options.statistics && !(has_source && builds_object) {
+            return Err("--stats needs a source that is compiled in full".into());
+        }
         if self.options.reflect && (self.link || !builds_object) {
             return Err("--reflect and --emit-header need a source that is compiled in full".into());
         }

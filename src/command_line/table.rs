@@ -98,10 +98,18 @@ const TARGET: &[Row] = &[
         c.pending.has_profile = true;
         c.options.set_profile(v[0])
     }),
-    checked("target|triple <triple>", "dxil-pc-shadermodel6.N-STAGE, spirv-unknown-vulkan1.N-STAGE or nvptx64-nvidia-cuda",
+    checked("target|triple <triple>", "glsl, metal, wgsl, dxil-pc-shadermodel6.N-STAGE, spirv-unknown-vulkan1.N-STAGE or nvptx64-nvidia-cuda",
         |c, v| c.triple(v[0])),
     text("E <name>", "Entry point (default: main)", |c, v| c.options.frontend.entry_point = v.into()),
-    flag("spirv", "Generate SPIR-V in place of DXIL", |c| c.options.target = Target::Spirv),
+    flag("spirv", "Generate SPIR-V in place of DXIL", |c| {
+        c.options.target = if c.options.target.goes_by_spirv() { c.options.target } else { Target::Spirv };
+    }),
+    checked("glsl-version <version>", "330, 400 to 460 (default: 450), 300es, 310es or 320es", |c, v| c.glsl_version(v[0])),
+    flag("glsl-remap-depth", "Stretch clip-space depth from [0, w] to OpenGL's [-w, w]", |c| {
+        c.pending.target_option = Some(("glsl-remap-depth", Target::Glsl));
+        c.options.vulkan.remaps_depth = true;
+    }),
+    checked("metal-version <version>", "2.1 to 2.4, or 3.0 to 3.2 (default: 3.1)", |c, v| c.metal_version(v[0])),
     flag("O3|O2|O1", "Optimise (the default)", |c| c.options.frontend.optimize = true),
     flag("Od|O0", "Optimise only as far as valid output needs", |c| c.options.frontend.optimize = false),
     flag("Gfa", "Flatten branches that have no attribute",
@@ -162,9 +170,11 @@ const FILES: &[Row] = &[
     checked("ferror-limit <n>", "Errors to print (default: 20; 0 for all)",
         |c, v| number(v[0]).map(|limit| c.error_limit = limit)),
     flag("verify", "Check diagnostics against 'expected-error {{text}}' comments", |c| c.verify = true),
+    // Of two rows with one name, the later takes the name alone.
+    text("stats <file>", "Write what the shader costs", CommandLine::statistics),
+    flag("stats", "Print that", |c| c.statistics("-")),
     flag("ftime-report", "Print the time of each stage", |c| c.report_time = true),
     text("ftime-trace <file>", "Write a trace of the stages and passes, in Chrome's format", CommandLine::trace),
-    // Of two rows with one name, the later takes the name alone.
     flag("ftime-trace", "Print that trace", |c| c.trace("-")),
     checked("ftime-trace-granularity <n>", "Leave out of it what takes under so many microseconds",
         |c, v| number(v[0]).map(|least| c.options.time_trace_least = Duration::from_micros(least))),

@@ -13,6 +13,10 @@ use crate::options::NEWEST_MODEL;
 
 pub(super) type Checked<T = ()> = Result<T, String>;
 
+/// The targets that `--target` names with one word.
+const LANGUAGES: [(&str, Target); 3] =
+    [("glsl", Target::Glsl), ("metal", Target::Metal), ("wgsl", Target::Wgsl)];
+
 pub(super) fn number<T: FromStr>(text: &str) -> Checked<T> {
     text.parse().map_err(|_| format!("expected a number that is not negative, found '{text}'"))
 }
@@ -87,6 +91,30 @@ impl CommandLine {
         Ok(())
     }
 
+    pub(super) fn glsl_version(&mut self, name: &str) -> Checked {
+        let names =
+            ["330", "400", "410", "420", "430", "440", "450", "460", "300es", "310es", "320es"];
+        let name = choose(&name.replace(' ', ""), &names.map(|name| (name, name)))?;
+        self.options.glsl_version = (number(&name[..3])?, name.ends_with("es"));
+        self.pending.target_option = Some(("glsl-version", Target::Glsl));
+        Ok(())
+    }
+
+    pub(super) fn metal_version(&mut self, name: &str) -> Checked {
+        let versions = [
+            ("2.1", 210),
+            ("2.2", 220),
+            ("2.3", 230),
+            ("2.4", 240),
+            ("3.0", 300),
+            ("3.1", 310),
+            ("3.2", 320),
+        ];
+        self.options.metal_version = choose(name, &versions)?;
+        self.pending.target_option = Some(("metal-version", Target::Metal));
+        Ok(())
+    }
+
     pub(super) fn vulkan_debug(&mut self, kind: &str) -> Checked {
         use DebugLevel::{Lines, Variables};
         let kinds = [
@@ -109,10 +137,14 @@ impl CommandLine {
         use Stage::*;
         let invalid = || {
             format!(
-                "expected dxil-pc-shadermodel6.N-STAGE, spirv-unknown-vulkan1.N-STAGE or \
-                 nvptx64-nvidia-cuda, found '{triple}'"
+                "expected glsl, metal, wgsl, dxil-pc-shadermodel6.N-STAGE, \
+                 spirv-unknown-vulkan1.N-STAGE or nvptx64-nvidia-cuda, found '{triple}'"
             )
         };
+        if let Ok(target) = choose(triple, &LANGUAGES) {
+            self.options.target = target;
+            return Ok(());
+        }
         if triple == "nvptx64-nvidia-cuda" {
             self.options.target = Target::Ptx;
             if !std::mem::replace(&mut self.pending.has_profile, true) {

@@ -37,9 +37,7 @@ use hlslc_frontend::options::Executor;
 use hlslc_frontend::source::SourceMap;
 
 use crate::reflection::Reflection;
-use crate::{
-    Diagnostic, Emit, Files, Options, Output, Severity, Source, Target, guarded, pipeline,
-};
+use crate::{Diagnostic, Files, Options, Output, Severity, Source, Target, guarded, pipeline};
 
 /// How a [`Kernel`] is to run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -83,9 +81,7 @@ impl Kernel {
         files: &dyn Files,
         settings: Settings,
     ) -> Result<Self, Error> {
-        if options.target != Target::Dxil
-            || !matches!(options.emit, Emit::Object | Emit::Disassembly)
-        {
+        if options.target != Target::Dxil || !options.emit.is_code() {
             let message = "a shader that is run cannot have another target or product";
             return Err(Error::new(vec![Diagnostic::new(Severity::Error, message)]));
         }

@@ -7,6 +7,7 @@ use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{
     self, ExprKind, Global, Number, Orientation, Program, RegisterClass, Storage, TypeId,
 };
+use hlslc_frontend::translation::Translation;
 use hlslc_frontend::{Interner, Options};
 
 use super::*;
@@ -32,11 +33,26 @@ pub(crate) fn describe(
     let entries = program.entry_points.iter().zip(&layout.entry_points);
     // An array of structs of resources is described by its parts.
     let resources = layout.resources.values().filter(|resource| resource.parts.is_empty());
+    let target = match options.translation() {
+        Some(Translation::Glsl { .. }) => "glsl",
+        Some(Translation::Metal { .. }) => "metal",
+        Some(Translation::Wgsl) => "wgsl",
+        None if options.vulkan().is_some() => "spirv",
+        None => "dxil",
+    };
+    let combined = |it: &layout::CombinedSampler| CombinedSampler {
+        name: layout.combined_name(it),
+        texture: layout.resources[it.texture].name.clone(),
+        sampler: it.sampler.map(|(id, _)| layout.resources[id].name.clone()),
+        sampler_index: it.sampler.map_or(0, |(_, index)| index),
+        binding: Binding { slot: it.unit.unwrap_or(0), space: 0 },
+    };
     Reflection {
         version: FORMAT_VERSION,
-        target: if options.vulkan().is_some() { "spirv" } else { "dxil" }.into(),
+        target: target.into(),
         entry_points: entries.map(|(entry, layout)| it.entry_point(entry, layout)).collect(),
         resources: resources.map(|resource| it.resource(resource)).collect(),
+        combined_samplers: layout.combined_samplers.iter().map(combined).collect(),
         specialization_constants: program.globals.values().flat_map(|g| it.constant(g)).collect(),
         structs: it.structs,
     }
@@ -79,7 +95,10 @@ impl Describer<'_> {
     fn resource(&mut self, resource: &layout::Resource) -> Resource {
         let for_vulkan = self.options.vulkan().is_some();
         let class = match resource.ty.class() {
-            _ if for_vulkan && resource.annotations.vk(|vk| vk.push_constant) => {
+            _ if for_vulkan
+                && resource.annotations.vk(|vk| vk.push_constant)
+                && self.options.translation().is_none() =>
+            {
                 ResourceClass::PushConstant
             }
             _ if for_vulkan && resource.annotations.vk(|vk| vk.shader_record) => {

@@ -44,12 +44,15 @@ format_types! {
 pub struct Reflection {
     /// The version of this format.
     pub version: u32,
-    /// What the code is, such as `dxil` or `spirv`.
+    /// What the code is, such as `dxil`, `spirv`, `glsl`, `metal` or `wgsl`.
     pub target: String,
     /// The profile's one, or each of a library's.
     pub entry_points: Vec<EntryPoint>,
     /// In order of declaration, used or not. Push constants are among them.
     pub resources: Vec<Resource>,
+    /// What GLSL has in place of textures and samplers. Other targets have none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub combined_samplers: Vec<CombinedSampler>,
     /// Each `[[vk::constant_id]]`.
     pub specialization_constants: Vec<SpecializationConstant>,
     /// Every struct that a buffer holds, after those that it contains. One that is packed under
@@ -108,7 +111,7 @@ pub struct Resource {
     pub used: bool,
     /// Direct3D gives none to an unused resource that declares none.
     pub binding: Option<Binding>,
-    /// The Vulkan binding of a structured buffer's counter.
+    /// The binding of a structured buffer's counter, except in Direct3D.
     pub counter_binding: Option<Binding>,
     /// How many descriptors it takes. Null if it is unbounded.
     pub count: Option<u32>,
@@ -118,6 +121,20 @@ pub struct Resource {
     pub contents: Option<Type>,
     /// The distance between a structured buffer's elements.
     pub stride: Option<u32>,
+}
+
+/// A texture with one of the samplers that it is used with.
+pub struct CombinedSampler {
+    /// Of its uniform in the GLSL.
+    pub name: String,
+    /// One of `resources`.
+    pub texture: String,
+    /// Another, unless the texture is only loaded from or brings its own.
+    pub sampler: Option<String>,
+    /// Which of that array of samplers, or zero.
+    pub sampler_index: u32,
+    /// Its texture unit, or the first of an array's.
+    pub binding: Binding,
 }
 
 /// How the application supplies a resource.
@@ -138,7 +155,8 @@ pub enum ResourceClass {
     ShaderRecord,
 }
 
-/// A register and space in Direct3D, or a binding and set in Vulkan.
+/// A register and space in Direct3D, a binding and set in Vulkan, or a binding and group in WGSL.
+/// GLSL and Metal number each kind of resource apart, and have no spaces.
 #[derive(Copy, Eq)]
 pub struct Binding {
     /// The register or binding.

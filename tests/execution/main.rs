@@ -1,4 +1,4 @@
-//! Tests that run shaders. Each checks DXIL, SPIR-V and the CPU against the same values.
+//! Tests that run shaders. Each checks every target that has what it uses against the same values.
 
 mod aggregates;
 mod buffers;
@@ -6,6 +6,7 @@ mod control_flow;
 mod cpu;
 mod debugging;
 mod differential;
+mod entry_points;
 mod functions;
 mod harness;
 mod intrinsics;
@@ -19,4 +20,5 @@ mod shared_memory;
 mod stages;
 mod structuring;
 mod textures;
+mod translations;
 mod vulkan;

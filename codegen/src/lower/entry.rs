@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use hlslc_frontend::layout::{FunctionLayout, StageVariable, UniformVariable};
 use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{
-    self, Direction, EntryPoint, Function, FunctionId, Modifiers, Object, Parameter, Type,
+    self, Direction, EntryPoint, Function, FunctionId, GlobalId, Modifiers, Object, Parameter, Type,
 };
 
 use super::Lowerer;
@@ -30,6 +30,12 @@ struct Root {
     layout: Option<FunctionLayout>,
 }
 
+impl Root {
+    fn globals(&self) -> impl Iterator<Item = &(GlobalId, StageVariable)> {
+        self.layout.iter().flat_map(|layout| &layout.globals)
+    }
+}
+
 impl Lowerer<'_> {
     pub(super) fn wrappers(&mut self) -> Vec<(Role, Value)> {
         let (ir, program, roots) = (self.ir, self.program, self.roots());
@@ -48,6 +54,7 @@ impl Lowerer<'_> {
         let wrappers: Vec<_> = roots.iter().map(declare).collect();
         let first_ports: Vec<_> = roots.iter().map(|root| self.add_ports(root)).collect();
 
+        self.group_size = self.group_size_variable();
         let mut constructors = self.sequence(|function| function.constructor);
         constructors.extend(self.initializers().map(|function| (DEFAULT_PRIORITY, function)));
         constructors.sort_by_key(|&(priority, _)| priority);
@@ -63,10 +70,12 @@ impl Lowerer<'_> {
                     sequence.iter().for_each(|&(_, f)| _ = ir.builder.call(f, &[]))
                 };
                 this.enter_function_scope(root.function);
+                this.begin_root(root);
                 run(&constructors);
                 this.call_root(root, first_port);
                 program.vulkan.epilogue.iter().for_each(|&expr| this.evaluate(expr));
                 run(&destructors);
+                this.write_globals(root);
                 ir.builder.ret(None);
             });
         }
@@ -77,6 +86,15 @@ impl Lowerer<'_> {
         wrappers
     }
 
+    /// Where each wrapper leaves its `[numthreads]`, if the source has asked for that anywhere.
+    fn group_size_variable(&self) -> Option<Value> {
+        self.names.get("WorkGroupSize")?;
+        let (ty, linkage) = (self.ir.i32().vector(3), Linkage::LLVMInternalLinkage);
+        let global = self.ir.module.add_global("hlsl.group.size", ty, space::PRIVATE, linkage);
+        global.set_initializer(ty.zero());
+        Some(global)
+    }
+
     fn roots(&self) -> Vec<Root> {
         let entries =
             || self.program.entry_points.iter().zip(&self.layout.entry_points).enumerate();
@@ -84,6 +102,7 @@ impl Lowerer<'_> {
             let layout = FunctionLayout {
                 parameters: layout.parameters.clone(),
                 result: layout.result.clone(),
+                globals: layout.globals.clone(),
             };
             Root { role: Role::EntryPoint(index), function: entry.function, layout: Some(layout) }
         });
@@ -175,6 +194,31 @@ impl Lowerer<'_> {
         ir.module
             .add_global(name, rows.ty(), space::PRIVATE, Linkage::LLVMAppendingLinkage)
             .set_initializer(rows);
+    }
+
+    /// Gives their values to the globals that stand for what the pipeline supplies.
+    fn begin_root(&mut self, root: &Root) {
+        if let Role::EntryPoint(index) = root.role
+            && let Some(global) = self.group_size
+            && let Some(size) = self.program.entry_points[index].thread_group
+        {
+            let size = global.stored_type().constant(&size.map(|it| self.ir.int(it)));
+            self.ir.builder.store(global, size);
+        }
+        for (id, variable) in root.globals().filter(|(_, it)| !it.reads.is_empty()) {
+            let (global, place) = (&self.program.globals[*id], self.global(*id));
+            self.ir.set_span(global.span);
+            let value = self.read_inputs(global.ty, &mut variable.reads.iter(), None);
+            self.copy(&place, &Place::value(global.ty, value));
+        }
+    }
+
+    fn write_globals(&mut self, root: &Root) {
+        for (id, variable) in root.globals().filter(|(_, it)| !it.writes.is_empty()) {
+            let place = self.global(*id);
+            self.ir.set_span(self.program.globals[*id].span);
+            self.write_outputs(&place, &mut variable.writes.iter(), None);
+        }
     }
 
     fn call_root(&mut self, root: &Root, mut next_port: u32) {

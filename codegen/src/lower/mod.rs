@@ -76,6 +76,7 @@ pub fn lower(
         declarations: FxHashMap::default(),
         records: records::Records::default(),
         ports: Vec::new(),
+        group_size: None,
         guards: FxHashMap::default(),
         instances: FxHashMap::default(),
         described: Described::default(),
@@ -108,6 +109,8 @@ struct Lowerer<'a> {
     declarations: FxHashMap<Value, Span>,
     records: records::Records,
     ports: Vec<stage_io::Port>,
+    /// What `WorkGroupSize()` reads.
+    group_size: Option<Value>,
     /// The flag that says whether each static local has been initialised.
     guards: FxHashMap<GlobalId, Value>,
     instances: FxHashMap<functions::InstanceKey, Option<functions::Instance>>,

@@ -10,6 +10,7 @@ mod extents;
 mod operations;
 mod places;
 mod stages;
+mod switches;
 mod textures;
 mod types;
 
@@ -22,8 +23,8 @@ pub use stages::*;
 pub use textures::*;
 pub use types::*;
 
-use hlslc_frontend::layout::ResourceId;
-use hlslc_frontend::program::{BranchHint, LoopHint};
+use hlslc_frontend::layout::{CombinedSampler, Layout, ResourceId};
+use hlslc_frontend::program::{Access, BranchHint, LoopHint};
 use hlslc_frontend::{Arena, Id, Span};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -63,7 +64,7 @@ pub struct Function {
     pub blocks: Arena<Block>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Block {
     /// Phis first.
     pub instructions: Vec<Value>,
@@ -160,6 +161,39 @@ impl Module {
             }
         }
         counted
+    }
+
+    /// In order of first use. Loads and queries share a sampler of their texture's if they can.
+    pub(crate) fn combined_samplers(&self, layout: &Layout) -> Vec<CombinedSampler> {
+        let (mut combined, mut read) = (Vec::new(), Vec::new());
+        for function in &self.functions {
+            for (_, instruction) in function.instructions() {
+                match &instruction.kind {
+                    Kind::Texture(call) if call.op != TextureOp::Fetch => {
+                        let pair = call.combined_sampler(function);
+                        if !combined.contains(&pair) {
+                            combined.push(pair);
+                        }
+                    }
+                    other => read.extend(other.handles().map(|handle| handle.resource)),
+                }
+            }
+        }
+        for texture in read {
+            let ty = layout.resources[texture].ty;
+            if ty.has_texels()
+                && ty.access == Access::Read
+                && !combined.iter().any(|it| it.texture == texture && !it.compares)
+            {
+                combined.push(CombinedSampler {
+                    texture,
+                    sampler: None,
+                    compares: false,
+                    unit: None,
+                });
+            }
+        }
+        combined
     }
 }
 

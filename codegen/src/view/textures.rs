@@ -1,8 +1,9 @@
 //! Reads of textures and typed buffers, and other operations on a whole resource.
 
+use hlslc_frontend::layout::CombinedSampler;
 use smallvec::SmallVec;
 
-use super::{Handle, Value};
+use super::{Function, Handle, Value};
 
 /// Its result has the components that the source's type has, and is [`super::Type::Sparse`] if
 /// the source asks for the status.
@@ -53,6 +54,20 @@ pub enum Level {
 }
 
 impl TextureCall {
+    /// What it needs in OpenGL, with no unit yet. A sampler's index must be a constant.
+    pub fn combined_sampler(&self, function: &Function) -> CombinedSampler {
+        let index = |it: Handle| {
+            it.index.and_then(|it| function.constant(it)).map_or(0, |bits| bits[0] as u32)
+        };
+        let sampler = self.sampler.map(|handle| (handle.resource, index(handle)));
+        CombinedSampler {
+            texture: self.texture.resource,
+            sampler,
+            compares: self.compare.is_some(),
+            unit: None,
+        }
+    }
+
     pub(super) fn operands_mut(&mut self, visit: &mut impl FnMut(&mut Value)) {
         let handles = [Some(&mut self.texture), self.sampler.as_mut(), self.sampled.as_mut()];
         let level = match &mut self.level {

@@ -199,6 +199,7 @@ static FUNCTIONS: &[(&str, &str, Intrinsic, u8)] = &[
     // Waves
     ("WaveIsFirstLane", "bool()", Wave(W::IsFirstLane), 0),
     ("WaveGetLaneIndex", "uint()", Wave(W::LaneIndex), 0),
+    ("WorkGroupSize", "uint3()", WorkGroupSize, 0),
     ("WaveGetLaneCount", "uint()", Wave(W::LaneCount), 0),
     ("WaveActiveAnyTrue", "bool(bool)", Wave(W::AnyTrue), 0),
     ("WaveActiveAllTrue", "bool(bool)", Wave(W::AllTrue), 0),

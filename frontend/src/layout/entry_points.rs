@@ -8,7 +8,7 @@ use super::{
 };
 use crate::options::Stage;
 use crate::program::{
-    Direction, EntryPoint, FunctionId, Modifiers, Object, Parameter, Program, Type, TypeId,
+    Direction, EntryPoint, FunctionId, Global, Modifiers, Object, Parameter, Program, Type, TypeId,
 };
 use crate::root_signature::RootSignature;
 use crate::{Diagnostics, Interner, Options};
@@ -45,7 +45,7 @@ pub(super) fn lay_out(
         Stage::Mesh => Some((MeshIn, None)),
         _ => None,
     };
-    let FunctionLayout { parameters, result } = match boundaries {
+    let FunctionLayout { parameters, result, globals } = match boundaries {
         Some((input, output)) => this.function(entry.function, input, output),
         None => FunctionLayout {
             parameters: vec![
@@ -53,11 +53,12 @@ pub(super) fn lay_out(
                 program.functions[entry.function].parameters.len()
             ],
             result: StageVariable::default(),
+            globals: Vec::new(),
         },
     };
     let function = entry.attributes.patch_constants.filter(|_| entry.stage == Stage::Hull);
     let patch_constants = function.map(|function| this.function(function, PatchIn, Some(PatchOut)));
-    let mut laid_out = EntryLayout { parameters, result, patch_constants, ..this.entry };
+    let mut laid_out = EntryLayout { parameters, result, globals, patch_constants, ..this.entry };
 
     add_clip_distances(layout, entry, &mut laid_out.outputs);
     let ports = entry.node.iter().flat_map(|node| &node.ports);
@@ -139,7 +140,14 @@ impl<'a> Router<'a> {
             result.writes = self.output(declaration, output);
         }
         let parameters = function.parameters.iter().map(|p| self.parameter(p, input, output));
-        FunctionLayout { parameters: parameters.collect(), result }
+        let parameters = parameters.collect();
+        let reached = program.stage_globals.get(&id).into_iter().flatten();
+        let globals = reached.map(|&(id, direction)| {
+            let Global { name, ty, span, ref annotations, .. } = program.globals[id];
+            let declaration = Declaration { name: Some(name), ty, span, annotations };
+            (id, self.variable(declaration, direction, input, output))
+        });
+        FunctionLayout { parameters, result, globals: globals.collect() }
     }
 
     fn parameter(
@@ -158,10 +166,21 @@ impl<'a> Router<'a> {
         {
             return variable;
         }
-        if parameter.direction != Direction::Out {
+        self.variable(declaration, parameter.direction, input, output)
+    }
+
+    fn variable(
+        &mut self,
+        declaration: Declaration<'a>,
+        direction: Direction,
+        input: Boundary,
+        output: Option<Boundary>,
+    ) -> StageVariable {
+        let mut variable = StageVariable::default();
+        if direction != Direction::Out {
             variable.reads = self.flatten(declaration, input, input == Boundary::PatchIn);
         }
-        if parameter.direction != Direction::In {
+        if direction != Direction::In {
             variable.writes = self.output(declaration, output);
         }
         variable

@@ -49,6 +49,8 @@ pub struct Layout {
     pub entry_points: Vec<EntryLayout>,
     /// The buffers whose counters the program changes, in order of first use. Lowering adds them.
     pub counted: Vec<ResourceId>,
+    /// Only GLSL has any. Lowering adds them.
+    pub combined_samplers: Vec<CombinedSampler>,
     rules: vulkan::RuleSet,
 }
 
@@ -164,6 +166,9 @@ impl Layout {
         match options.vulkan() {
             Some(vulkan) => vulkan::bindings::assign(self, options, vulkan, diagnostics),
             None => registers::assign(self, used, options, diagnostics),
+        }
+        if let Some(translation) = options.translation() {
+            vulkan::translated::rebind(self, translation, diagnostics);
         }
     }
 }

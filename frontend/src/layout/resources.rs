@@ -45,6 +45,40 @@ pub enum Origin {
     Heap,
 }
 
+/// A texture with one of the samplers that it is used with, as OpenGL binds them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CombinedSampler {
+    pub texture: ResourceId,
+    /// With its index, if it is an array. There is none for a texture that is only loaded from.
+    pub sampler: Option<(ResourceId, u32)>,
+    /// Whether it is a shadow sampler.
+    pub compares: bool,
+    /// Absent until it is assigned.
+    pub unit: Option<u32>,
+}
+
+impl super::Layout {
+    /// A texture with one sampler keeps its name.
+    pub fn combined_name(&self, combined: &CombinedSampler) -> String {
+        let name = |id| identifier(&self.resources[id].name);
+        let uses = self.combined_samplers.iter().filter(|it| it.texture == combined.texture);
+        let suffix = match combined.sampler {
+            _ if uses.count() == 1 => return name(combined.texture),
+            Some((id, _)) if self.resources[id].dimensions.is_empty() => name(id),
+            Some((id, index)) => format!("{}_{index}", name(id)),
+            None if combined.compares => "compare".into(),
+            None => "load".into(),
+        };
+        format!("{}_{suffix}", name(combined.texture))
+    }
+}
+
+/// A resource's name as another shading language can spell it.
+pub fn identifier(name: &str) -> String {
+    let parts = name.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("_")
+}
+
 /// A register and space, or a binding and set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Binding {

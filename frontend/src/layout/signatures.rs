@@ -1,7 +1,7 @@
 //! What an entry point exchanges with the pipeline.
 
 use super::{Boundary, Role};
-use crate::program::{Annotations, Scalar, Topology, TypeId};
+use crate::program::{Annotations, GlobalId, Scalar, Topology, TypeId};
 use crate::root_signature::RootSignature;
 use crate::{Id, Span};
 
@@ -17,6 +17,8 @@ pub struct EntryLayout {
     /// One for each parameter; empty for a uniform.
     pub parameters: Vec<StageVariable>,
     pub result: StageVariable,
+    /// One for each of the `in` and `out` globals that it reaches.
+    pub globals: Vec<(GlobalId, StageVariable)>,
     /// The same for a hull shader's patch-constant function.
     pub patch_constants: Option<FunctionLayout>,
     /// What a geometry, hull or domain shader is given.
@@ -39,6 +41,7 @@ pub struct EntryLayout {
 pub struct FunctionLayout {
     pub parameters: Vec<StageVariable>,
     pub result: StageVariable,
+    pub globals: Vec<(GlobalId, StageVariable)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -24,6 +24,8 @@ pub enum Intrinsic {
     DebugBreak,
     Printf,
     NonUniformResourceIndex,
+    /// The entry point's `[numthreads]`.
+    WorkGroupSize,
     CheckAccessFullyMapped,
     IsHelperLane,
     GetRenderTargetSampleCount,

@@ -37,6 +37,8 @@ pub struct Program {
     pub functions: Arena<Function>,
     pub locals: Arena<Local>,
     pub exprs: Arena<Expr>,
+    /// The `in` and `out` globals that each entry point or patch-constant function reaches.
+    pub stage_globals: rustc_hash::FxHashMap<FunctionId, Vec<(GlobalId, Direction)>>,
     /// The one that the options name, or every `[shader]` function of a library.
     pub entry_points: Vec<EntryPoint>,
     pub vulkan: VulkanDialect,

@@ -144,6 +144,12 @@ pub enum RegisterClass {
 }
 
 impl ResourceType {
+    /// Whether it is an image to SPIR-V.
+    pub fn has_texels(self) -> bool {
+        use ResourceKind::*;
+        matches!(self.kind, Texture(_) | TypedBuffer | SampledTexture(_) | SubpassInput { .. })
+    }
+
     /// A read-only resource with no template argument.
     pub fn plain(kind: ResourceKind) -> Self {
         Self { kind, access: Access::Read, element: None, normalization: None, samples: 0 }

@@ -46,8 +46,9 @@ impl Site {
             Linear | Centroid | NoInterpolation | NoPerspective | Sample | Center => {
                 matches!(self, Site::Parameter | Site::Field | Site::Function) || is_global
             }
-            In | Out | InOut | Point | Line | LineAdj | Triangle | TriangleAdj | Indices
-            | Vertices | Primitives | Payload => self == Site::Parameter,
+            In | Out | InOut => self == Site::Parameter || is_global,
+            Point | Line | LineAdj | Triangle | TriangleAdj | Indices | Vertices | Primitives
+            | Payload => self == Site::Parameter,
         }
     }
 }

@@ -42,6 +42,7 @@ fn stages_with(intrinsic: Intrinsic, is_vulkan: bool) -> &'static [Stage] {
             ..
         }) if is_vulkan => &[Pixel, Compute, Mesh, Amplification],
         Intrinsic::RemainingRecursionLevels => &[Node],
+        Intrinsic::WorkGroupSize => &[Compute, Mesh, Amplification, Node],
         Intrinsic::Evaluate(Evaluation::AtVertex) | Intrinsic::Method(Method::SubpassLoad) => {
             &[Pixel]
         }
@@ -161,6 +162,11 @@ impl Sema<'_> {
             return Some(format!("needs shader model 6.{model} or later"));
         }
         let Some((stage, has_group)) = entry else {
+            if requirement.intrinsic == Some(Intrinsic::WorkGroupSize) {
+                return Some(
+                    "needs an entry point, so an exported function cannot reach it".into(),
+                );
+            }
             return (stages == [Stage::AnyHit] && is_direct)
                 .then(|| "ends the shader, so an exported function cannot call it".into());
         };

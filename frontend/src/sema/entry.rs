@@ -65,6 +65,7 @@ impl<'a> Sema<'a> {
                     && entry.node.as_ref().is_none_or(|it| it.launch != Launch::Thread);
                 for root in [id].into_iter().chain(entry.attributes.patch_constants) {
                     self.check_requirements(root, Some((stage, has_group)));
+                    self.connect_stage_globals(root, Some(stage));
                 }
                 self.check_mesh_protocol(&entry);
                 roots.extend(entry.attributes.patch_constants);
@@ -76,6 +77,7 @@ impl<'a> Sema<'a> {
         for id in self.program.functions.ids() {
             if self.program.functions[id].is_exported {
                 self.check_requirements(id, None);
+                self.connect_stage_globals(id, None);
                 self.check_linkable(id);
             }
         }

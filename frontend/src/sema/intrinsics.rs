@@ -16,9 +16,9 @@ pub(super) struct Matched {
 }
 
 impl Matched {
-    /// Direct3D 9's functions are only ever refused, so they give way to a user's of the same name.
-    pub fn is_usable(&self) -> bool {
-        self.operation != Operation::Legacy
+    /// Those that DXC lacks or only refuses leave their names free for a program's own.
+    pub fn gives_way(&self) -> bool {
+        matches!(self.operation, Operation::Legacy | Operation::Intrinsic(Intrinsic::WorkGroupSize))
     }
 }
 

@@ -33,6 +33,7 @@ mod places;
 mod portability;
 mod records;
 mod scope;
+mod stage_globals;
 mod stages;
 mod statements;
 mod subobjects;
@@ -138,6 +139,8 @@ struct Sema<'a> {
     unwritten_copies: FxHashMap<GlobalId, GlobalId>,
     /// The arguments and objects of calls that may be written.
     passed_places: FxHashSet<ExprId>,
+    /// The globals that are `in` or `out`.
+    stage_globals: Vec<(GlobalId, Direction)>,
     /// How many corrections have been searched for, which is slow.
     suggestions: u32,
 }
@@ -219,6 +222,7 @@ impl<'a> Sema<'a> {
             unwritten_copies: FxHashMap::default(),
             syntax_errors: VecDeque::new(),
             passed_places: FxHashSet::default(),
+            stage_globals: Vec::new(),
             suggestions: 0,
         };
         sema.create_root_scopes();

@@ -257,7 +257,7 @@ impl Sema<'_> {
         viable.sort_unstable();
         let builtin = (!builtins.is_empty()).then(|| self.match_builtin(builtins, call));
         let builtin_mismatch = match builtin {
-            Some(Ok(matched)) if matched.is_usable() || viable.is_empty() => {
+            Some(Ok(matched)) if !matched.gives_way() || viable.is_empty() => {
                 if let Some(&(0, _, id)) = viable.first() {
                     let warning = Diagnostic::warning(
                         "hlslc-builtin-preferred",

@@ -168,7 +168,8 @@ impl<'a> Sema<'a> {
             Storage::StaticLocal
         } else if specifiers.has(Modifier::GroupShared) {
             Storage::GroupShared
-        } else if specifiers.has(Modifier::Static) {
+        } else if specifiers.has(Modifier::Static) || stage_globals::direction(specifiers).is_some()
+        {
             Storage::Static
         } else if let Some(id) = self.specialization_id(specifiers.attributes) {
             Storage::SpecializationConstant(id)
@@ -211,6 +212,11 @@ impl<'a> Sema<'a> {
             initializer: None,
             annotations,
         });
+        if let Some(direction) =
+            stage_globals::direction(specifiers).filter(|_| storage != Storage::StaticLocal)
+        {
+            self.add_stage_global(id, direction, specifiers, declarator)?;
+        }
         let visible = self.writable_copy(id).unwrap_or(id);
         self.declare(name, Entity::Global(visible))?;
         let value = self

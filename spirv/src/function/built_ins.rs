@@ -3,11 +3,12 @@
 use hlslc_frontend::layout::{SignatureElement, SystemValue};
 use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::Modifiers;
+use hlslc_frontend::translation::Since;
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass, Word};
 
 use super::Writer;
 use crate::builder::Words;
-use crate::module::{Ty, Val};
+use crate::module::{NEVER, Ty, Val};
 
 /// What `[[vk::builtin]]` can name, with the stages that have it and whether it is an output.
 const NAMED: [(&str, BuiltIn, &[Stage], bool); 8] = {
@@ -177,6 +178,22 @@ impl Writer<'_, '_> {
         }
         if let Some(capability) = self.built_in_capability(built_in) {
             self.m.require(capability);
+        }
+        let translated = match built_in {
+            BuiltIn::PointSize => Some(("a point's size", Since::new(0, 0, 0, NEVER))),
+            BuiltIn::HelperInvocation => {
+                Some(("asking for helper lanes", Since::new(450, 310, 230, NEVER)))
+            }
+            BuiltIn::SampleMask => Some(("'SV_Coverage'", Since::new(400, 320, 0, NEVER))),
+            BuiltIn::PrimitiveId => Some(("'SV_PrimitiveID'", Since::new(0, 320, 230, 0))),
+            BuiltIn::Layer if class == StorageClass::Input => {
+                Some(("reading 'SV_RenderTargetArrayIndex'", Since::new(430, 320, 0, NEVER)))
+            }
+            _ => None,
+        };
+        translated.into_iter().for_each(|(feature, since)| self.m.translate(feature, since));
+        if let Some(marker) = self.m.span_marker() {
+            self.m.out.globals.push(Op::Line, &marker);
         }
         let is_pixel_input = self.entry.stage == Stage::Pixel && class == StorageClass::Input;
         if is_pixel_input && built_in == BuiltIn::CullPrimitiveEXT {

@@ -26,7 +26,10 @@ impl Writer<'_, '_> {
     pub(super) fn move_to(&mut self, site: Option<SiteId>) {
         let Some(site) = site.filter(|&site| self.position.site != Some(site)) else { return };
         let span = self.m.input.source.debug.sites[site].span;
-        if self.m.describes_variables() {
+        if self.m.input.vulkan.translation.is_some() {
+            self.m.span = span;
+            self.m.span_marker().into_iter().for_each(|marker| self.code.push(Op::Line, &marker));
+        } else if self.m.describes_variables() {
             self.enter_scope(site);
             let place @ [source, line, column] = self.m.place(span);
             if self.position.line.replace(place) != Some(place) {

@@ -3,6 +3,7 @@
 use hlslc_frontend::layout::SystemValue;
 use hlslc_frontend::options::{Denormals, Stage};
 use hlslc_frontend::program::Access;
+use hlslc_frontend::translation::Since;
 use rspirv::dr::Operand;
 use spirv::{Capability, ExecutionMode, ExecutionModel, Op, Word};
 
@@ -18,6 +19,16 @@ impl Writer<'_, '_> {
     pub(super) fn begin_entry_point(&mut self) {
         let input = self.m.input;
         self.m.span = input.program.functions[self.entry.function].span;
+        let stage = self.entry.stage;
+        self.m.translate(&format!("the {} stage", stage.name()), Since::stage(stage));
+        let is_position =
+            |&id: &_| input.layout.elements[id].system_value == Some(SystemValue::Position);
+        if stage == Stage::Vertex && !self.signatures.outputs.iter().any(is_position) {
+            self.m.translate(
+                "a vertex shader with no 'SV_Position'",
+                Since::new(0, 0, 0, Since::NEVER),
+            );
+        }
         if let Some(size) = self.entry.thread_group {
             self.mode(ExecutionMode::LocalSize, &size);
         }
@@ -61,7 +72,7 @@ impl Writer<'_, '_> {
 
     fn float_modes(&mut self) {
         let options = self.m.input.options;
-        if options.strict_ieee {
+        if options.strict_ieee && options.translation().is_none() {
             self.stated_mode(ExecutionMode::SignedZeroInfNanPreserve, &[32]);
         }
         match options.denormals {

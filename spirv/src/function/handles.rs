@@ -2,12 +2,13 @@
 
 use hlslc_codegen::view::{Handle, MOST_CHOICES};
 use hlslc_frontend::program::Access;
-use spirv::{Capability, Decoration, Scope, Word};
+use hlslc_frontend::translation::Since;
+use spirv::{Capability, Decoration, Scope, StorageClass, Word};
 
 use super::Writer;
 use super::memory::Pointer;
 use crate::builder::concat;
-use crate::module::{Descriptors, Ty, View, is_coherent};
+use crate::module::{Descriptors, NEVER, Ty, View, is_coherent};
 
 impl Writer<'_, '_> {
     /// The variable behind a handle, and the index of the descriptor if it is an array.
@@ -35,6 +36,11 @@ impl Writer<'_, '_> {
         let index = handle.index.filter(|_| !whole.dimensions.is_empty());
         let descriptors = self.m.descriptors(id, view, None);
         self.mention(descriptors.id, descriptors.class);
+        if index.is_some_and(|it| self.function.constant(it).is_none()) {
+            let es = if descriptors.class == StorageClass::StorageBuffer { NEVER } else { 320 };
+            let feature = "a variable index into resources, without -fspv-flatten-resource-arrays,";
+            self.m.translate(feature, Since::new(400, es, 0, 0));
+        }
         if handle.non_uniform && index.is_some() {
             self.m.require(Capability::ShaderNonUniform);
             descriptors.non_uniform.into_iter().for_each(|capability| self.m.require(capability));

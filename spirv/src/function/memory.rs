@@ -5,12 +5,13 @@ use hlslc_codegen::view::{
 };
 use hlslc_frontend::layout::{Shape, TypeLayoutId};
 use hlslc_frontend::program::Orientation;
+use hlslc_frontend::translation::Since;
 use spirv::{Capability, MemoryAccess, Op, Scope, StorageClass, Word};
 
 use super::Writer;
 use super::signs::Flavour;
 use crate::builder::{Words, concat};
-use crate::module::{StoredMatrix, Ty, Val, View, member_index};
+use crate::module::{NEVER, StoredMatrix, Ty, Val, View, member_index};
 
 #[derive(Clone, Copy)]
 pub(super) struct Variable {
@@ -29,11 +30,13 @@ pub(super) struct Pointer {
     pub alignment: Option<u32>,
     /// The pointer type of what is there, if that integer is a `vk::BufferPointer`.
     pub held_as: Option<Word>,
+    /// Whether what is there is the transpose of the matrix that it stands for.
+    pub is_transposed: bool,
 }
 
 impl Pointer {
     pub fn new(id: Word, pointee: Ty, shared_with: Option<Scope>) -> Self {
-        Self { id, pointee, shared_with, alignment: None, held_as: None }
+        Self { id, pointee, shared_with, alignment: None, held_as: None, is_transposed: false }
     }
 }
 
@@ -41,6 +44,9 @@ impl Writer<'_, '_> {
     pub(super) fn load(&mut self, place: &Place, ty: Ty) -> Val {
         if let Place::Raw { handle, offset } = *place {
             return self.load_raw(handle, offset, ty);
+        }
+        if let Some(place) = self.in_words(place) {
+            return self.load_words(place, ty);
         }
         let pointer = self.pointer(place, ty);
         let loaded = self.read(pointer);
@@ -53,6 +59,7 @@ impl Writer<'_, '_> {
             Place::Texel { handle, coordinate, sample } => {
                 self.write_texel(handle, coordinate, sample, value)
             }
+            _ if let Some(place) = self.in_words(place) => self.store_words(place, value),
             _ => {
                 let pointer = self.pointer(place, self.type_of(value));
                 let value = self.get_stored(value, pointer.pointee);
@@ -85,14 +92,23 @@ impl Writer<'_, '_> {
         let operands = concat(&[pointer.id], &access);
         match pointer.held_as.map(|ty| self.raw_op(Op::Load, ty, &operands)) {
             Some(address) => self.op(Op::ConvertPtrToU, pointer.pointee, &[address]),
+            None if pointer.is_transposed => {
+                let stored = self.op(Op::Load, pointer.pointee.transposed(), &operands);
+                self.op(Op::Transpose, pointer.pointee, &[stored.id])
+            }
             None => self.op(Op::Load, pointer.pointee, &operands),
         }
     }
 
     pub(super) fn write(&mut self, pointer: Pointer, value: Word) {
         let access = self.memory_access(pointer, MemoryAccess::MAKE_POINTER_AVAILABLE);
-        let value =
-            pointer.held_as.map_or(value, |ty| self.raw_op(Op::ConvertUToPtr, ty, &[value]));
+        let value = match pointer.held_as {
+            Some(ty) => self.raw_op(Op::ConvertUToPtr, ty, &[value]),
+            None if pointer.is_transposed => {
+                self.op(Op::Transpose, pointer.pointee.transposed(), &[value]).id
+            }
+            None => value,
+        };
         self.effect(Op::Store, &concat(&[pointer.id, value], &access));
     }
 
@@ -280,11 +296,18 @@ impl Writer<'_, '_> {
         };
         if let Some(element) = element {
             indices.insert_many(0, [self.m.out.uint(0), self.get(element).id]);
+        } else if self.m.input.vulkan.translation.is_some()
+            && let Some((position, ..)) = self.field_at(handle, offset.constant)
+        {
+            indices[0] = self.m.out.uint(position);
         }
+        let is_transposed = matches!((&self.m.input.layout.types[leaf].shape, pointee.shape),
+            (&Shape::Matrix { matrix, .. }, Type::Matrix(..)) if self.m.is_transposed(matrix));
+        let stored = if is_transposed { pointee.transposed() } else { pointee };
         let held_as = self.m.input.layout.types.pointee(leaf).map(|_| self.m.buffer_type(leaf));
-        let pointee_id = held_as.unwrap_or_else(|| self.m.type_id(pointee));
+        let pointee_id = held_as.unwrap_or_else(|| self.m.type_id(stored));
         let id = self.member_chain(handle, View::Declared, pointee_id, &indices);
-        Pointer { held_as, ..Pointer::new(id, pointee, self.sharing(handle)) }
+        Pointer { held_as, is_transposed, ..Pointer::new(id, pointee, self.sharing(handle)) }
     }
 
     /// The indices that lead to an offset, and the type and layout of what is there.
@@ -319,7 +342,8 @@ impl Writer<'_, '_> {
                 // SPIR-V indexes a matrix by HLSL's row first, however it is stored.
                 (Step::Component(row), &Shape::Matrix { matrix, .. })
                     if StoredMatrix::of(matrix) == StoredMatrix::Native
-                        && matrix.orientation == Orientation::ColumnMajor =>
+                        && matrix.orientation == Orientation::ColumnMajor
+                        && !self.m.is_transposed(matrix) =>
                 {
                     indices.insert(indices.len() - 1, self.index(row));
                 }
@@ -351,7 +375,9 @@ impl Writer<'_, '_> {
     ) -> Val {
         let ty = self.type_of(value);
         let pointer = match *place {
-            Place::Buffer { handle, element, ref offset } if !ty.is_int() => {
+            Place::Buffer { handle, element, ref offset }
+                if !ty.is_int() || self.in_words(place).is_some() =>
+            {
                 self.bits_pointer(handle, element, offset, integer_as_wide_as(ty))
             }
             Place::Variable { variable, .. }
@@ -367,6 +393,21 @@ impl Writer<'_, '_> {
         }
         if ty.scalar().bits() == 64 {
             self.m.require(Capability::Int64Atomics);
+        }
+        let is_signed = matches!(op, AtomicOp::SMin | AtomicOp::SMax);
+        if (is_signed || matches!(op, AtomicOp::UMin | AtomicOp::UMax))
+            && is_signed != pointer.pointee.signed
+        {
+            self.m.translate(
+                "an atomic minimum or maximum of another sign than its memory",
+                Since::new(NEVER, NEVER, 0, NEVER),
+            );
+        }
+        if let Place::Texel { .. } = place {
+            self.m.translate(
+                "an atomic operation on a texture or typed buffer",
+                Since::new(0, 320, 310, NEVER),
+            );
         }
         let opcode = match op {
             AtomicOp::Add => Op::AtomicIAdd,

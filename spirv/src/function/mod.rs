@@ -6,6 +6,7 @@ mod built_ins;
 mod conversions;
 mod debug;
 mod entry;
+mod explicit;
 mod handles;
 mod inline;
 mod math;
@@ -22,6 +23,7 @@ pub(crate) mod subroutines;
 mod system;
 mod textures;
 mod waves;
+mod words;
 
 use hlslc_codegen::structure::{Construct, Structured, structure};
 use hlslc_codegen::view::{
@@ -31,6 +33,7 @@ use hlslc_frontend::Span;
 use hlslc_frontend::layout::{ElementId, EntryLayout, TypeLayoutId};
 use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{BranchHint, EntryPoint, LoopHint};
+use hlslc_frontend::translation::Translation;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{
@@ -67,6 +70,9 @@ fn prepare(function: &Function, input: Input) -> Structured {
         let resource = &input.layout.resources[id];
         resource.count().filter(|_| resource.is_bound_in_parts(input.vulkan))
     };
+    let is_for_naga = input.vulkan.translation == Some(Translation::Wgsl);
+    let simpler = is_for_naga.then(|| function.with_simple_switches());
+    let function = simpler.as_ref().unwrap_or(function);
     structure(function.with_constant_indices(&length).as_ref().unwrap_or(function))
 }
 
@@ -186,6 +192,7 @@ impl<'w, 'a> Writer<'w, 'a> {
 
     /// Moves the code so far into a function of the module.
     fn finish_function(&mut self, id: Word, first_label: Word) -> Word {
+        self.make_explicit();
         self.repeatable.clear();
         let (result, parameters) = match self.signature.take() {
             Some(signature) => (self.m.type_id(signature.result), signature.parameters),
@@ -419,6 +426,7 @@ impl<'w, 'a> Writer<'w, 'a> {
         if self.precise && (is_product || matches!(op, FAdd | FSub | FMul | FDiv | FRem | FNegate))
         {
             self.m.out.decorate(id, Decoration::NoContraction, &[]);
+            self.m.translate_precision();
         }
         Val { id, ty }
     }

@@ -2,11 +2,12 @@
 
 use hlslc_codegen::view::{Handle, ResourceOp, Value};
 use hlslc_frontend::program::ResourceKind;
+use hlslc_frontend::translation::Since;
 use spirv::{Capability, Op, StorageClass, Word};
 
 use super::Writer;
 use super::system::UAV_MEMORY;
-use crate::module::{Ty, Val, View};
+use crate::module::{NEVER, Ty, Val, View};
 
 /// Direct3D's standard patterns, in sixteenths of a pixel. That of N samples starts at index N.
 #[rustfmt::skip]
@@ -41,8 +42,13 @@ impl Writer<'_, '_> {
             ResourceOp::Size if is_raw || resource.contents.is_some() => {
                 let block = self.descriptor_pointer(handle, View::Declared).1;
                 let length = self.op(Op::ArrayLength, Ty::UINT, &[block, 0]);
-                let four = self.m.out.uint(4);
-                if is_raw { self.op(Op::IMul, ty, &[length.id, four]) } else { length }
+                let (op, factor) = match is_raw {
+                    true => (Op::IMul, 4),
+                    false if self.m.is_of_words(resource) => (Op::UDiv, resource.stride / 4),
+                    false => return Some(length),
+                };
+                let factor = self.m.out.uint(factor);
+                self.op(op, Ty::UINT, &[length.id, factor])
             }
             ResourceOp::Size => {
                 let level = self.value_or_zero(operands.first().copied());
@@ -82,6 +88,7 @@ impl Writer<'_, '_> {
 
     fn query(&mut self, op: Op, handle: Handle, ty: Ty) -> Val {
         self.m.require(Capability::ImageQuery);
+        self.m.translate("counting a texture's levels or samples", Since::new(430, NEVER, 0, 0));
         match self.load_image(handle) {
             (image, _) if op == Op::ImageQueryLevels && !image.has_levels() => {
                 self.m.exact_constant(ty, &[1])

@@ -1,7 +1,6 @@
 //! Buffers as arrays of integers: byte-address buffers, and the bits of floats in structured ones.
 
 use hlslc_codegen::view::{Handle, Offset, Scalar, Value};
-use hlslc_frontend::program::ResourceKind;
 use spirv::{Op, Word};
 
 use super::Writer;
@@ -36,8 +35,7 @@ impl Writer<'_, '_> {
     }
 
     fn integer_pointer(&mut self, handle: Handle, unit: Ty, index: UnitIndex) -> Pointer {
-        let is_raw = self.m.input.layout.resources[handle.resource].ty.kind
-            == ResourceKind::ByteAddressBuffer;
+        let is_raw = self.m.is_of_words(&self.m.input.layout.resources[handle.resource]);
         let view =
             if is_raw && unit == Ty::UINT { View::Declared } else { View::Integers(unit.scalar()) };
         let constant = self.m.out.uint(index.constant);

@@ -4,16 +4,18 @@ use hlslc_codegen::view::{self, Evaluation, Kind, Scalar, Value};
 use hlslc_frontend::layout::{Boundary, ElementId, EntryLayout, SignatureElement, SystemValue};
 use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::{Modifiers, Type};
-use smallvec::SmallVec;
+use hlslc_frontend::translation::{Since, Translation};
+use smallvec::{SmallVec, smallvec};
 use spirv::{BuiltIn, Capability, Decoration, GlslStd450Op as Glsl, Op, StorageClass, Word};
 
 use super::Writer;
 use crate::builder::{Words, concat};
-use crate::module::{Ty, Val};
+use crate::module::{NEVER, Ty, Val};
 
 #[derive(Clone)]
 pub(super) struct StageVariable {
-    id: Word,
+    /// One, or one for each row if the language has no arrays or matrices between stages.
+    ids: SmallVec<[Word; 1]>,
     class: StorageClass,
     built_in: Option<BuiltIn>,
     /// The type of one row, or of one distance.
@@ -22,6 +24,12 @@ pub(super) struct StageVariable {
     lengths: SmallVec<[u32; 2]>,
     /// It is an array with an element for each vertex or primitive.
     is_arrayed: bool,
+}
+
+impl StageVariable {
+    fn id_of(&self, row: u32) -> Word {
+        self.ids[row as usize % self.ids.len()]
+    }
 }
 
 impl<'a> Writer<'_, 'a> {
@@ -58,21 +66,32 @@ impl<'a> Writer<'_, 'a> {
             Some(which) => self.built_in_variable(element, which, class),
             None => self.located_variable(id, class),
         };
+        variable.ids.iter().for_each(|&id| self.decorate_stage_variable(id, &variable, element));
+        self.stage.variables.insert(id, variable.clone());
+        variable
+    }
+
+    fn decorate_stage_variable(
+        &mut self,
+        id: Word,
+        variable: &StageVariable,
+        element: &SignatureElement,
+    ) {
         let is_pixel_input = self.entry.stage == Stage::Pixel && !element.is_output;
         if is_pixel_input
             || (element.is_output && !matches!(self.entry.stage, Stage::Pixel | Stage::Hull))
         {
-            self.decorate_interpolation(&variable, element, is_pixel_input);
+            self.decorate_interpolation(id, variable, element, is_pixel_input);
         }
         match element.boundary {
-            Boundary::PatchOut => self.m.out.flag(variable.id, Decoration::Patch),
+            Boundary::PatchOut => self.m.out.flag(id, Decoration::Patch),
             Boundary::DomainIn if element.system_value != Some(SystemValue::PrimitiveId) => {
-                self.m.out.flag(variable.id, Decoration::Patch);
+                self.m.out.flag(id, Decoration::Patch);
             }
-            Boundary::MeshPrimitiveOut => self.m.out.flag(variable.id, Decoration::PerPrimitiveEXT),
+            Boundary::MeshPrimitiveOut => self.m.out.flag(id, Decoration::PerPrimitiveEXT),
             Boundary::GeometryOut if element.stream > 0 && variable.built_in.is_none() => {
                 self.m.require(Capability::GeometryStreams);
-                self.m.out.decorate(variable.id, Decoration::Stream, &[element.stream.into()]);
+                self.m.out.decorate(id, Decoration::Stream, &[element.stream.into()]);
             }
             _ => {}
         }
@@ -80,11 +99,9 @@ impl<'a> Writer<'_, 'a> {
             matches!(variable.built_in, Some(BuiltIn::ClipDistance | BuiltIn::CullDistance));
         if self.m.input.vulkan.reflect && !is_shared {
             let semantic = element.spelled_semantic(self.m.input.names);
-            self.m.decorate_with_text(variable.id, Decoration::UserSemantic, &semantic);
+            self.m.decorate_with_text(id, Decoration::UserSemantic, &semantic);
         }
-        self.m.decorate_inline(variable.id, None, &element.annotations);
-        self.stage.variables.insert(id, variable.clone());
-        variable
+        self.m.decorate_inline(id, None, &element.annotations);
     }
 
     /// The length of an element's array of vertices or primitives, if it has one.
@@ -118,7 +135,7 @@ impl<'a> Writer<'_, 'a> {
         }
         let lengths = variable.is_array.then_some(u32::MAX).into_iter().collect();
         StageVariable {
-            id: variable.id,
+            ids: smallvec![variable.id],
             class,
             built_in: Some(which),
             row: variable.ty,
@@ -159,6 +176,14 @@ impl<'a> Writer<'_, 'a> {
             lengths.insert(0, element.rows / own_rows);
         }
 
+        // WGSL has no arrays or matrices here, and GLSL ES few.
+        let is_split = input.vulkan.translation.is_some()
+            && element.rows > 1
+            && element.rows_per_vector(types) == 1
+            && !matches!(input.vulkan.translation, Some(Translation::Glsl { is_es: false, .. }));
+        let (leaf, leaf_rows) = if is_split { (row, None) } else { (leaf, leaf_rows) };
+        lengths.retain(|_| !is_split);
+
         let per_vertex = self.is_read_at_vertex(id);
         let leaf = self.m.type_id(leaf);
         let items = per_vertex.then_some(3).or(self.item_count(element));
@@ -166,16 +191,49 @@ impl<'a> Writer<'_, 'a> {
         let type_id =
             arrays.rev().fold(leaf, |ty, length| self.m.out.array(ty, Some(length), None));
         lengths.extend(leaf_rows.map(u32::from));
-        let prefix = if element.is_output { "out" } else { "in" };
-        let name = format!("{prefix}.var.{}", element.spelled_semantic(input.names));
+        let declare = |part| self.declare_located(element, class, type_id, part, per_vertex);
+        let ids = (0..if is_split { element.rows } else { 1 }).map(declare).collect();
+        StageVariable { ids, class, built_in: None, row, lengths, is_arrayed: items.is_some() }
+    }
+
+    /// Older GLSL matches one stage's outputs to the next one's inputs by name.
+    fn located_name(&self, element: &SignatureElement, part: u32) -> String {
+        let (input, prefix) = (self.m.input, if element.is_output { "out" } else { "in" });
+        let is_varying = matches!(element.boundary, Boundary::VertexOut | Boundary::PixelIn);
+        let numbered =
+            || format!("{}{}", element.semantic.to_uppercase(), element.indices[0] + part);
+        match input.vulkan.translation {
+            None => format!("{prefix}.var.{}", element.spelled_semantic(input.names)),
+            Some(Translation::Glsl { .. }) if is_varying => format!("var_{}", numbered()),
+            Some(_) if part > 0 => {
+                format!("{prefix}_{}_{part}", element.spelled_semantic(input.names))
+            }
+            Some(_) => format!("{prefix}_{}", element.spelled_semantic(input.names)),
+        }
+    }
+
+    /// The variable of a whole element, or of the row that `part` numbers.
+    fn declare_located(
+        &mut self,
+        element: &SignatureElement,
+        class: StorageClass,
+        type_id: Word,
+        part: u32,
+        per_vertex: bool,
+    ) -> Word {
+        if let Some(marker) = self.m.span_marker() {
+            self.m.out.globals.push(Op::Line, &marker);
+        }
+        let name = self.located_name(element, part);
         let variable = self.m.out.variable(&name, class, type_id, None);
         self.mention(variable, class);
 
-        let location = element.register.map_or(0, |register| register.row);
+        let location = element.register.map_or(0, |register| register.row) + part;
         if !element.is_decorated_as_built_in() {
             self.m.out.decorate(variable, Decoration::Location, &[location]);
         }
         if let Some(register) = element.register.filter(|register| register.column > 0) {
+            self.m.translate("sharing a location", Since::new(440, NEVER, 0, NEVER));
             self.m.out.decorate(variable, Decoration::Component, &[register.column.into()]);
         }
         if let Some(index) = element.annotations.vk(|vk| vk.index) {
@@ -188,18 +246,12 @@ impl<'a> Writer<'_, 'a> {
             self.m.require(Capability::StorageInputOutput16);
         }
         if per_vertex {
+            self.m.translate("reading an input at a vertex", Since::new(450, 320, NEVER, NEVER));
             self.m.require(Capability::FragmentBarycentricKHR);
             self.m.out.flag(variable, Decoration::PerVertexKHR);
             self.m.out.flag(variable, Decoration::Flat);
         }
-        StageVariable {
-            id: variable,
-            class,
-            built_in: None,
-            row,
-            lengths,
-            is_arrayed: items.is_some(),
-        }
+        variable
     }
 
     /// As in DXC, once one flat input is read at a vertex, all of them have a value for each.
@@ -217,6 +269,7 @@ impl<'a> Writer<'_, 'a> {
 
     fn decorate_interpolation(
         &mut self,
+        id: Word,
         variable: &StageVariable,
         element: &SignatureElement,
         is_pixel_input: bool,
@@ -238,8 +291,11 @@ impl<'a> Writer<'_, 'a> {
             (has(Modifiers::SAMPLE), Decoration::Sample),
         ] {
             if applies {
-                self.m.out.flag(variable.id, decoration);
+                self.m.out.flag(id, decoration);
             }
+        }
+        if !is_flat && has(Modifiers::NO_PERSPECTIVE) {
+            self.m.translate("'noperspective'", Since::new(0, NEVER, 0, 0));
         }
         if has(Modifiers::SAMPLE) {
             self.m.require(Capability::SampleRateShading);
@@ -271,7 +327,7 @@ impl<'a> Writer<'_, 'a> {
     fn row_pointer(&mut self, variable: &StageVariable, item: Option<Value>, row: u32) -> Word {
         let (indices, pointee) =
             (self.row_indices(variable, item, row), self.m.type_id(variable.row));
-        self.chain(variable.id, variable.class, pointee, &indices)
+        self.chain(variable.id_of(row), variable.class, pointee, &indices)
     }
 
     /// Where the components of a row of clip or cull distances are in their built-in array.
@@ -397,7 +453,7 @@ impl<'a> Writer<'_, 'a> {
                     concat(&self.row_indices(&variable, item, row), &[self.m.out.uint(component)])
                 }
             };
-            let pointer = self.chain(variable.id, variable.class, pointee, &indices);
+            let pointer = self.chain(variable.id_of(row), variable.class, pointee, &indices);
             let part = self.extract(value, component);
             self.effect(Op::Store, &[pointer, part.id]);
         }

@@ -153,6 +153,9 @@ impl Writer<'_, '_> {
 
     /// The one instruction of a set that only tools heed.
     fn non_semantic(&mut self, set: &str, operands: &[Word]) {
+        if self.m.input.vulkan.translation.is_some() {
+            return self.m.unsupported("'printf' or 'DebugBreak'");
+        }
         self.m.extension_before(6, "SPV_KHR_non_semantic_info");
         let (void, set) = (self.m.out.ty(Op::TypeVoid, &[]), self.m.out.import(set));
         self.raw_op(Op::ExtInst, void, &concat(&[set, 1], operands));

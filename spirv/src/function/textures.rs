@@ -1,13 +1,16 @@
 //! Sampling, fetching and writing texels.
 
 use hlslc_codegen::view::{Handle, Level, Scalar, TextureCall, TextureOp, Type, Value};
+use hlslc_frontend::layout::CombinedSampler;
 use hlslc_frontend::options::Stage;
-use spirv::{Capability, Dim, ImageFormat, ImageOperands, Op, StorageClass, Word};
+use hlslc_frontend::program::Access;
+use hlslc_frontend::translation::Since;
+use spirv::{BuiltIn, Capability, Dim, ImageFormat, ImageOperands, Op, StorageClass, Word};
 
 use super::Writer;
 use super::memory::Pointer;
 use crate::builder::{Words, concat};
-use crate::module::{Image, Ty, Val, View};
+use crate::module::{Image, NEVER, Ty, Val, View};
 
 /// The optional operands of an image instruction, which must be added in the order of their flags.
 #[derive(Default)]
@@ -25,7 +28,13 @@ impl Extras {
 
 impl Writer<'_, '_> {
     pub(super) fn load_descriptor(&mut self, handle: Handle) -> (Option<Image>, Word) {
-        let (descriptors, pointer) = self.descriptor_pointer(handle, View::Declared);
+        let mut combined = self.m.input.layout.combined_samplers.iter();
+        let position = combined.position(|it| it.texture == handle.resource && !it.compares);
+        self.load_view(handle, position.map_or(View::Declared, |it| View::Combined(it as u32)))
+    }
+
+    fn load_view(&mut self, handle: Handle, view: View) -> (Option<Image>, Word) {
+        let (descriptors, pointer) = self.descriptor_pointer(handle, view);
         let id = self.raw_pure(Op::Load, descriptors.element, &[pointer]);
         (descriptors.image, self.mark_non_uniform(handle, id))
     }
@@ -46,9 +55,28 @@ impl Writer<'_, '_> {
         }
     }
 
+    /// OpenGL binds a texture once for each sampler that it is used with.
+    fn load_combined(&mut self, call: &TextureCall) -> Option<(Image, Word)> {
+        let (layout, wanted) = (self.m.input.layout, call.combined_sampler(self.function));
+        let position = layout
+            .combined_samplers
+            .iter()
+            .position(|&it| CombinedSampler { unit: None, ..it } == wanted)?;
+        if call
+            .sampler
+            .and_then(|it| it.index)
+            .is_some_and(|it| self.function.constant(it).is_none())
+        {
+            self.m.unsupported("a sampler whose index is not a constant");
+        }
+        let (image, id) = self.load_view(call.texture, View::Combined(position as u32));
+        Some((image?, id))
+    }
+
     fn load_sampled_image(&mut self, call: &TextureCall) -> (Image, Word) {
-        let (image, id) = self.load_texture(call.texture);
-        if image.is_storage {
+        let (image, id) =
+            self.load_combined(call).unwrap_or_else(|| self.load_texture(call.texture));
+        if self.m.input.layout.resources[call.texture.resource].ty.access != Access::Read {
             self.m.unsupported("sampling a writable texture");
         }
         let Some(sampler) = call.sampler.filter(|_| !image.is_combined) else { return (image, id) };
@@ -66,6 +94,9 @@ impl Writer<'_, '_> {
         let (declared, signed) = (self.function[result].ty, self.flavours[result.index()].signed);
         let sparse = matches!(declared, Type::Sparse(..)).then_some(result);
         let ty = self.m.lower(Type::of(declared.scalar(), declared.components()), signed);
+        if sparse.is_some() && call.compare.is_some() {
+            self.m.translate("the status of a comparison", Since::new(NEVER, NEVER, NEVER, NEVER));
+        }
         let texel = match call.op {
             TextureOp::Sample => self.sample(call, sparse),
             TextureOp::Gather(channel) => self.gather(call, channel, sparse),
@@ -73,6 +104,8 @@ impl Writer<'_, '_> {
             TextureOp::LevelOfDetail { clamped } => {
                 self.form_quads();
                 self.m.require(Capability::ImageQuery);
+                self.m
+                    .translate("calculating a level of detail", Since::new(400, NEVER, 220, NEVER));
                 let operands = concat(
                     &[self.load_sampled_image(call).1],
                     &self.ids(call.coordinate.as_slice()),
@@ -206,6 +239,7 @@ impl Writer<'_, '_> {
 
     fn gather(&mut self, call: &TextureCall, channel: u8, sparse: Option<Value>) -> Val {
         let (image, id) = self.load_sampled_image(call);
+        self.m.translate("a gather", Since::new(400, 310, 0, 0));
         let ty = image.component.times(4);
         let (ops, last) = match call.compare {
             Some(_) if channel != 0 => {
@@ -265,7 +299,14 @@ impl Writer<'_, '_> {
         let (image, id) = self.load_image(call.texture);
         let position = match call.coordinate {
             Some(coordinate) => self.get(coordinate),
-            None => self.m.exact_constant(Ty::INT.times(2), &[0, 0]),
+            None if image.dimension == Dim::DimSubpassData => {
+                self.m.exact_constant(Ty::INT.times(2), &[0, 0])
+            }
+            None => {
+                let pixel = self.load_built_in(BuiltIn::FragCoord);
+                let pixel = self.narrow(pixel, 2);
+                self.convert(pixel, Ty::INT)
+            }
         };
         let mut coordinate = position.id;
         let mut extras = Extras::default();
@@ -274,10 +315,12 @@ impl Writer<'_, '_> {
             Level::Explicit(level) => extras.add(ImageOperands::LOD, &self.ids(&[level])),
             _ => extras.add(ImageOperands::LOD, &[self.m.out.uint(0)]),
         }
+        // naga would drop the offset.
+        let takes_offset = !image.is_storage && self.m.input.vulkan.translation.is_none();
         for &offset in &call.offsets {
             match self.texel_offset(offset) {
                 Some(None) => {}
-                Some(Some(offset)) if !image.is_storage => {
+                Some(Some(offset)) if takes_offset => {
                     extras.add(ImageOperands::CONST_OFFSET, &[offset])
                 }
                 _ => {

@@ -1,8 +1,9 @@
 //! The types of buffers' contents, with the program layout's offsets and strides.
 
 use hlslc_codegen::view::Scalar;
-use hlslc_frontend::layout::{Member, Shape, TypeLayoutId, TypeLayouts};
+use hlslc_frontend::layout::{Member, ResourceId, Shape, TypeLayoutId, TypeLayouts};
 use hlslc_frontend::program::{Matrix, Orientation, Program};
+use hlslc_frontend::translation::Translation;
 use spirv::{Capability, Decoration, Op, StorageClass, Word};
 
 use super::{Module, Ty};
@@ -24,6 +25,8 @@ pub(super) enum Contents {
     Elements(TypeLayoutId, u32),
     /// Any number of integers.
     Integers(Scalar),
+    /// What [`Module::fields`] gives.
+    Fields(ResourceId),
     Counter,
 }
 
@@ -71,10 +74,12 @@ fn claimed_padding(layouts: &TypeLayouts, layout: TypeLayoutId) -> u32 {
 
 impl Module<'_> {
     pub(super) fn block_type(&mut self, block: Block, name: &str) -> Word {
-        if let Some(&known) = self.block_types.get(&block) {
-            return known;
-        }
-        let name = format!("type.{name}");
+        // OpenGL may have to find a block by its name, so there each has a type of its own.
+        let name = match (self.input.vulkan.translation, self.block_types.get(&block)) {
+            (Some(_), _) => format!("{name}_block"),
+            (None, Some(&known)) => return known,
+            (None, None) => format!("type.{name}"),
+        };
         let (id, members) = match block.contents {
             Contents::Members(layout) => self.struct_type(layout, &name),
             Contents::Elements(layout, stride) => {
@@ -89,6 +94,10 @@ impl Module<'_> {
                 let element = self.type_id(Ty::new(scalar, 1));
                 let array = self.out.array(element, None, Some(scalar.bits() / 8));
                 (self.wrapper(&name, array), 1)
+            }
+            Contents::Fields(resource) => {
+                let fields = self.fields(resource).unwrap_or_default();
+                (self.struct_of_fields(&fields, &name), fields.len() as u32)
             }
             Contents::Counter => {
                 let counter = self.type_id(Ty::INT);
@@ -115,7 +124,7 @@ impl Module<'_> {
                 holds_16_bits(&self.input.layout.types, layout)
             }
             Contents::Integers(scalar) => scalar.bits() == 16,
-            Contents::Counter => false,
+            Contents::Fields(_) | Contents::Counter => false,
         };
         match class {
             _ if !is_narrow => {}
@@ -150,6 +159,9 @@ impl Module<'_> {
     fn wrapper(&mut self, name: &str, member: Word) -> Word {
         let id = self.out.structure(name, &[member]);
         self.out.decorate_member(id, 0, Decoration::Offset, &[0]);
+        if self.input.vulkan.translation.is_some() {
+            self.out.name_member(id, 0, "data");
+        }
         id
     }
 
@@ -195,11 +207,21 @@ impl Module<'_> {
         id
     }
 
+    /// Whether a matrix in a buffer is declared as its transpose: WGSL has only one order.
+    pub fn is_transposed(&self, matrix: Matrix) -> bool {
+        self.input.vulkan.translation == Some(Translation::Wgsl)
+            && StoredMatrix::of(matrix) == StoredMatrix::Native
+            && matrix.orientation == Orientation::ColumnMajor
+    }
+
     fn matrix_type(&mut self, matrix: Matrix, stride: Option<u32>) -> Word {
         let scalar = Ty::stored(matrix.scalar);
         let (count, length) = matrix.stored_shape();
         match StoredMatrix::of(matrix) {
             StoredMatrix::Vector => self.type_id(scalar.times(length.into())),
+            StoredMatrix::Native if self.is_transposed(matrix) => {
+                self.type_id(scalar.matrix(count, length))
+            }
             StoredMatrix::Native => self.type_id(scalar.matrix(matrix.rows, matrix.columns)),
             StoredMatrix::Array => {
                 let vector = self.type_id(scalar.times(length.into()));
@@ -231,7 +253,8 @@ impl Module<'_> {
             self.decorate_matrix(id, index, member.layout);
         }
         // Drivers take such a module, so `-Vd` lets it through, as it does in DXC.
-        let is_checked = !self.input.options.container.skip_validation;
+        let is_checked = !self.input.options.container.skip_validation
+            && self.input.vulkan.translation.is_none();
         for (before, after) in stored().zip(stored().skip(1)).filter(|_| is_checked) {
             let end = before.offset + layouts[before.layout].size;
             if (end..end + claimed_padding(layouts, before.layout)).contains(&after.offset) {
@@ -246,7 +269,7 @@ impl Module<'_> {
     }
 
     /// Describes a member that is a matrix or an array of them.
-    fn decorate_matrix(&mut self, id: Word, member: u32, layout: TypeLayoutId) {
+    pub(super) fn decorate_matrix(&mut self, id: Word, member: u32, layout: TypeLayoutId) {
         match self.input.layout.types[layout].shape {
             Shape::Array { element, .. } => self.decorate_matrix(id, member, element),
             Shape::Matrix { matrix, stride }
@@ -254,8 +277,8 @@ impl Module<'_> {
             {
                 // HLSL's rows are SPIR-V's columns.
                 let order = match matrix.orientation {
-                    Orientation::RowMajor => Decoration::ColMajor,
-                    Orientation::ColumnMajor => Decoration::RowMajor,
+                    Orientation::ColumnMajor if !self.is_transposed(matrix) => Decoration::RowMajor,
+                    _ => Decoration::ColMajor,
                 };
                 self.out.decorate_member(id, member, Decoration::MatrixStride, &[stride]);
                 self.out.decorate_member(id, member, order, &[]);

@@ -52,6 +52,9 @@ impl Module<'_> {
         if !self.out.capabilities.insert(capability) {
             return;
         }
+        if self.input.vulkan.translation.is_some() {
+            self.translate_capability(capability);
+        }
         if let Some((extension, core_since)) = origin(capability) {
             self.extension_before(core_since, extension);
         }

@@ -1,11 +1,12 @@
 //! The types of textures, typed buffers and subpass inputs.
 
-use hlslc_codegen::view::Scalar as Stored;
+use hlslc_codegen::view::{Kind, Scalar as Stored};
 use hlslc_frontend::layout::Resource;
 use hlslc_frontend::program::{Access, ResourceKind, Scalar, TextureShape, Type, TypeId, Types};
+use hlslc_frontend::translation::Since;
 use spirv::{Capability, Dim, ImageFormat, Op, Word};
 
-use super::{Module, Ty};
+use super::{Module, NEVER, Ty, View};
 
 /// The names in `[[vk::image_format]]`, in the order of SPIR-V's numbers for them.
 #[rustfmt::skip]
@@ -38,10 +39,14 @@ impl Image {
 }
 
 impl Module<'_> {
-    pub(super) fn image(&mut self, resource: &Resource) -> Image {
+    pub(super) fn image(&mut self, resource: &Resource, view: View) -> Image {
         use TextureShape::*;
-        let shape = resource.ty.texture_shape();
+        let (shape, translation) = (resource.ty.texture_shape(), self.input.vulkan.translation);
         let (dimension, multisampled) = match (resource.ty.kind, shape) {
+            // Only Vulkan has subpasses, so elsewhere an input is a texture.
+            (ResourceKind::SubpassInput { multisampled }, _) if translation.is_some() => {
+                (Dim::Dim2D, multisampled)
+            }
             (ResourceKind::SubpassInput { multisampled }, _) => (Dim::DimSubpassData, multisampled),
             (_, None) => (Dim::DimBuffer, false),
             (_, Some(D1 | D1Array)) => (Dim::Dim1D, false),
@@ -61,8 +66,39 @@ impl Module<'_> {
             _ if writable && multisampled => self.require(Capability::StorageImageMultisample),
             _ => {}
         }
+        for (applies, feature, since) in [
+            (writable, "a writable texture", Since::new(420, 310, 0, 0)),
+            (multisampled, "a multisampled texture", Since::new(0, 310, 0, 0)),
+            (
+                multisampled && arrayed,
+                "an array of multisampled textures",
+                Since::new(0, 320, 0, NEVER),
+            ),
+            (
+                dimension == Dim::Dim1D && arrayed,
+                "an array of 1D textures",
+                Since::new(0, NEVER, 0, NEVER),
+            ),
+            (
+                matches!(resource.ty.kind, ResourceKind::SampledTexture(_)),
+                "a texture with its own sampler",
+                Since::new(0, 0, NEVER, NEVER),
+            ),
+        ] {
+            if applies {
+                self.translate(feature, since);
+            }
+        }
         if writable && multisampled && arrayed {
             self.require(Capability::ImageMSArray);
+        }
+
+        // naga expects the type of a coordinate without its layer to be there already.
+        if arrayed && translation.is_some() {
+            let length = if dimension == Dim::DimCube { 3 } else { 2 };
+            [Ty::FLOAT, Ty::INT, Ty::UINT]
+                .into_iter()
+                .for_each(|ty| _ = self.type_id(ty.times(length)));
         }
 
         let types = &self.input.program.types;
@@ -76,20 +112,39 @@ impl Module<'_> {
                 named_format(&self.input.names[name]).unwrap_or(ImageFormat::Unknown)
             }
             None if self.input.vulkan.unknown_image_format => ImageFormat::Unknown,
-            None if writable || dimension == Dim::DimBuffer => implied_format(scalar, count),
+            None if writable || dimension == Dim::DimBuffer && translation.is_none() => {
+                implied_format(scalar, count)
+            }
             None => ImageFormat::Unknown,
         };
         if is_extended(format) {
             self.require(Capability::StorageImageExtendedFormats);
         }
         let is_storage = writable || dimension == Dim::DimSubpassData;
-        let (may_be_depth, usage) = (2, if is_storage { 2 } else { 1 });
+        let may_be_depth = match view {
+            View::Combined(position) => {
+                self.input.layout.combined_samplers[position as usize].compares.into()
+            }
+            _ if translation.is_some() => self.is_compared(resource).into(),
+            _ => 2,
+        };
+        let usage = if is_storage { 2 } else { 1 };
         let shape = [dimension as Word, may_be_depth, arrayed.into(), multisampled.into()];
         let operands = [&[self.type_id(component)], &shape[..], &[usage, format as Word]].concat();
         let type_id = self.out.ty(Op::TypeImage, &operands);
         let is_combined = matches!(resource.ty.kind, ResourceKind::SampledTexture(_))
-            || (resource.annotations.vk(|vk| vk.combined_image_sampler) && !is_storage);
+            || matches!(view, View::Combined(_))
+            || (resource.annotations.vk(|vk| vk.combined_image_sampler)
+                && !is_storage
+                && translation.is_none());
         Image { type_id, component, dimension, format, multisampled, is_storage, is_combined }
+    }
+
+    /// Metal and WGSL have another type for a texture of depths.
+    fn is_compared(&self, resource: &Resource) -> bool {
+        let mut instructions = self.input.source.functions.iter().flat_map(|it| it.instructions());
+        instructions.any(|(_, it)| matches!(&it.kind, Kind::Texture(call)
+            if call.compare.is_some() && self.input.layout.resources[call.texture.resource].name == resource.name))
     }
 
     /// Checks `[[vk::image_format]]` against the type of the texels.
@@ -151,7 +206,7 @@ fn is_extended(format: ImageFormat) -> bool {
 }
 
 /// The type of a texel's components, and their number. It may be declared as a small struct.
-fn texel(types: &Types, ty: TypeId) -> (Scalar, u32) {
+pub(super) fn texel(types: &Types, ty: TypeId) -> (Scalar, u32) {
     match types[ty] {
         Type::Vector(scalar, count) => (scalar, count.into()),
         Type::Matrix(matrix) => (matrix.scalar, (matrix.rows * matrix.columns).into()),

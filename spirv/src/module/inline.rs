@@ -132,7 +132,7 @@ impl Module<'_> {
                     Origin::Variable,
                     Annotations::default(),
                 );
-                self.opaque_descriptor(&resource).element
+                self.opaque_descriptor(&resource, super::View::Declared).element
             }
             Type::Object(_) => {
                 self.unsupported("this object as part of an inline type");

@@ -4,14 +4,19 @@ mod buffers;
 mod debug;
 mod debug_types;
 mod features;
+mod fields;
 mod images;
 mod inline;
 mod resources;
+mod translatable;
 mod types;
 
 pub(crate) use buffers::{StoredMatrix, member_index, unqualified};
+use std::rc::Rc;
+
+pub(crate) use fields::{Form, ROW};
 use hlslc_codegen::view;
-use hlslc_frontend::layout::{Layout, TypeLayoutId};
+use hlslc_frontend::layout::{Layout, ResourceId, TypeLayoutId};
 use hlslc_frontend::options::VulkanOptions;
 use hlslc_frontend::program::{GlobalId, Program};
 use hlslc_frontend::source::SourceMap;
@@ -21,6 +26,7 @@ use indexmap::IndexMap;
 pub(crate) use resources::{Descriptors, View, is_coherent};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{Capability, Op, Word};
+pub(crate) use translatable::NEVER;
 pub(crate) use types::{Ty, Val};
 use xxhash_rust::xxh3::xxh3_128;
 
@@ -50,6 +56,7 @@ pub(crate) struct Module<'a> {
     buffer_types: FxHashMap<TypeLayoutId, Word>,
     block_types: FxHashMap<buffers::Block, Word>,
     descriptors: IndexMap<resources::Key, Descriptors, FxBuildHasher>,
+    fields: FxHashMap<ResourceId, Option<Rc<[fields::Field]>>>,
     specialization_constants: FxHashMap<GlobalId, Val>,
     described: debug::Described<'a>,
 }
@@ -66,6 +73,7 @@ impl<'a> Module<'a> {
             buffer_types: FxHashMap::default(),
             block_types: FxHashMap::default(),
             descriptors: IndexMap::default(),
+            fields: FxHashMap::default(),
             specialization_constants: FxHashMap::default(),
             described: debug::Described::new(input),
         };
@@ -77,7 +85,7 @@ impl<'a> Module<'a> {
             }
         }
         module.meet(&input.program.vulkan.needs);
-        if input.options.debug.is_wanted() {
+        if input.options.debug.is_wanted() && input.vulkan.translation.is_none() {
             module.begin_debug_information();
         }
         module
@@ -92,9 +100,15 @@ impl<'a> Module<'a> {
         self.diagnostics.error(self.span, message);
     }
 
-    /// Reports what Vulkan has no way to do.
+    /// Reports what the target has no way to do.
     pub fn unsupported(&mut self, what: &str) {
-        self.error(format!("{what} is not supported in SPIR-V"));
+        let language = self.input.vulkan.translation.map_or("SPIR-V", |it| it.language());
+        self.error(format!("{what} is not supported in {language}"));
+    }
+
+    /// Stands before what comes from a span, in a module that is to be translated.
+    pub fn span_marker(&self) -> Option<[Word; 3]> {
+        self.input.vulkan.translation.map(|_| [0, self.span.start, self.span.end])
     }
 
     pub fn finish(mut self) -> Option<Output> {
@@ -112,7 +126,10 @@ impl<'a> Module<'a> {
             self.error("a constant table, struct or switch is too large for SPIR-V");
             return None;
         };
-        let mut output = Output { words, debug_file: None };
+        let mut output = Output { words, debug_file: None, spans: Vec::new() };
+        if self.input.vulkan.translation.is_some() {
+            output.take_span_markers();
+        }
         if debug.is_split {
             let hash = format!("{:032x}", xxh3_128(&output.bytes()));
             let name = debug.file_name.clone().unwrap_or_else(|| format!("{hash}.spv"));

@@ -1,12 +1,18 @@
 //! The variables through which resources are reached.
 
-use hlslc_codegen::view::Scalar;
-use hlslc_frontend::layout::{Origin, Resource, ResourceId, Shape, TypeLayoutId};
+use std::rc::Rc;
+
+use hlslc_codegen::view::{Kind, Scalar};
+use hlslc_frontend::layout::{
+    Binding, Origin, Resource, ResourceId, Shape, TypeLayoutId, identifier,
+};
 use hlslc_frontend::program::{Access, ResourceKind};
+use hlslc_frontend::translation::Since;
 use spirv::{Capability, Decoration, Op, StorageClass, Word};
 
 use super::buffers::{Block, Contents};
-use super::{Image, Module, unqualified};
+use super::fields::Field;
+use super::{Image, Module, NEVER, unqualified};
 use crate::builder::string;
 
 /// One way to see a resource. Each is a variable of its own.
@@ -17,6 +23,8 @@ pub(crate) enum View {
     /// A buffer's bytes, at the same binding, as integers of this width.
     Integers(Scalar),
     Counter,
+    /// A texture with a sampler, by its position among the layout's combined samplers.
+    Combined(u32),
 }
 
 /// A resource, a view of it, and which element if the resource is flattened.
@@ -45,32 +53,87 @@ impl Module<'_> {
         if let Some(&known) = self.descriptors.get(&key) {
             return known;
         }
-        let resource = &self.input.layout.resources[resource];
+        let (id, resource) = (resource, &self.input.layout.resources[resource]);
         let user = std::mem::replace(&mut self.span, resource.span);
-        let mut descriptors = match self.block_of(resource, view) {
-            Some(block) => self.buffer_descriptor(resource, block),
-            None => self.opaque_descriptor(resource),
+        if let Some(marker) = self.span_marker() {
+            self.out.globals.push(Op::Line, &marker);
+        }
+        let name = self.variable_name(resource, view, element);
+        let mut descriptors = match self.block_of(id, view) {
+            Some(block) => self.buffer_descriptor(resource, block, &name),
+            None => self.opaque_descriptor(resource, view),
         };
-        let mut name = unqualified(&resource.name).to_owned();
         let mut ty = descriptors.element;
-        if let Some(element) = element {
-            name += &format!("[{element}]");
-        } else if !resource.dimensions.is_empty() {
+        if element.is_none() && !resource.dimensions.is_empty() {
             if resource.count().is_none() {
                 self.require(Capability::RuntimeDescriptorArray);
             }
             ty = self.out.array(ty, resource.count(), None);
         }
-        match view {
-            View::Declared => {}
-            View::Integers(scalar) => name += &format!(".uint{}", scalar.bits()),
-            View::Counter => name.insert_str(0, "counter.var."),
-        }
         descriptors.id = self.out.variable(&name, descriptors.class, ty, None);
         self.decorate_resource(descriptors.id, resource, view, element.unwrap_or(0));
+        if self.input.vulkan.translation.is_some()
+            && descriptors.image.is_some_and(|it| it.is_storage)
+        {
+            self.decorate_image_access(descriptors.id, id);
+        }
         self.descriptors.insert(key, descriptors);
         self.span = user;
         descriptors
+    }
+
+    fn variable_name(&self, resource: &Resource, view: View, element: Option<u32>) -> String {
+        let layout = self.input.layout;
+        let mut name = unqualified(&resource.name).to_owned();
+        if let View::Combined(position) = view {
+            name = layout.combined_name(&layout.combined_samplers[position as usize]);
+        }
+        name.extend(element.map(|element| format!("[{element}]")));
+        let name = match (view, self.input.vulkan.translation) {
+            (View::Integers(scalar), _) => format!("{name}.uint{}", scalar.bits()),
+            (View::Counter, None) => format!("counter.var.{name}"),
+            (View::Counter, Some(_)) => format!("{name}.counter"),
+            _ => name,
+        };
+        if self.input.vulkan.translation.is_some() { identifier(&name) } else { name }
+    }
+
+    /// GLSL ES and WGSL let few formats be both read and written, so each image says which it is.
+    fn decorate_image_access(&mut self, id: Word, resource: ResourceId) {
+        let instructions = self.input.source.functions.iter().flat_map(|it| it.instructions());
+        let uses =
+            instructions.filter(|(_, it)| it.kind.handles().any(|it| it.resource == resource));
+        let (reads, writes) = uses.fold((false, false), |(reads, writes), (_, it)| match it.kind {
+            Kind::Store(..) => (reads, true),
+            Kind::Atomic { .. } => (true, true),
+            Kind::Resource(..) => (reads, writes),
+            _ => (true, writes),
+        });
+        match (reads, writes) {
+            (false, _) => self.out.flag(id, Decoration::NonReadable),
+            (_, false) => self.out.flag(id, Decoration::NonWritable),
+            _ if self.input.layout.resources[resource]
+                .ty
+                .element
+                .is_some_and(|it| super::images::texel(&self.input.program.types, it).1 > 1) =>
+            {
+                self.translate(
+                    "both reading and writing a texture of several components",
+                    Since::new(0, NEVER, 0, 0),
+                )
+            }
+            _ => {}
+        }
+    }
+
+    /// What a `cbuffer` or `tbuffer` is declared with, if not its own members.
+    pub fn fields(&mut self, id: ResourceId) -> Option<Rc<[Field]>> {
+        let resource = &self.input.layout.resources[id];
+        if !self.fields.contains_key(&id) {
+            let fields = (resource.stride == 0).then(|| self.fields_of(resource)).flatten();
+            self.fields.insert(id, fields.map(Rc::from));
+        }
+        self.fields[&id].clone()
     }
 
     /// The struct that a constant buffer's block is. A push constant's is its one variable's own.
@@ -89,12 +152,14 @@ impl Module<'_> {
         }
     }
 
-    fn block_of(&self, resource: &Resource, view: View) -> Option<Block> {
+    fn block_of(&mut self, id: ResourceId, view: View) -> Option<Block> {
         use ResourceKind::*;
+        let resource = &self.input.layout.resources[id];
         let contents = match (view, resource.ty.kind) {
             (View::Counter, _) => Contents::Counter,
             (View::Integers(scalar), _) => Contents::Integers(scalar),
-            (_, ByteAddressBuffer) => Contents::Integers(Scalar::I32),
+            _ if self.is_of_words(resource) => Contents::Integers(Scalar::I32),
+            _ if self.fields(id).is_some() => Contents::Fields(id),
             (_, ConstantBuffer | TextureBuffer) => Contents::Members(self.block_members(resource)?),
             _ => Contents::Elements(resource.contents?, resource.stride),
         };
@@ -103,18 +168,28 @@ impl Module<'_> {
         Some(Block { contents, is_storage, read_only })
     }
 
-    fn buffer_descriptor(&mut self, resource: &Resource, block: Block) -> Descriptors {
+    fn buffer_descriptor(
+        &mut self,
+        resource: &Resource,
+        block: Block,
+        variable: &str,
+    ) -> Descriptors {
+        let is_translated = self.input.vulkan.translation.is_some();
+        if block.is_storage {
+            self.translate("a structured or byte-address buffer", Since::new(430, 310, 0, 0));
+        }
         let (class, non_uniform) = match block.is_storage {
             true => (self.storage_class(), Capability::StorageBufferArrayNonUniformIndexing),
             false => (StorageClass::Uniform, Capability::UniformBufferArrayNonUniformIndexing),
         };
         let class = match resource.annotations.vk(|vk| (vk.push_constant, vk.shader_record)) {
-            (true, _) => StorageClass::PushConstant,
+            (true, _) if !is_translated => StorageClass::PushConstant,
             (_, true) => StorageClass::ShaderRecordBufferKHR,
             _ => class,
         };
         self.require_16bit_storage(block, class);
         let name = match block.contents {
+            _ if is_translated => variable.into(),
             Contents::Counter => "ACSBuffer.counter".into(),
             _ if resource.origin == Origin::Block => unqualified(&resource.name).into(),
             _ => resource.ty.name(),
@@ -123,7 +198,7 @@ impl Module<'_> {
         Descriptors { id: 0, class, element, image: None, non_uniform: Some(non_uniform) }
     }
 
-    pub(super) fn opaque_descriptor(&mut self, resource: &Resource) -> Descriptors {
+    pub(super) fn opaque_descriptor(&mut self, resource: &Resource, view: View) -> Descriptors {
         use {Capability::*, ResourceKind::*};
         let (mut image, writable) = (None, resource.ty.access != Access::Read);
         let element = match resource.ty.kind {
@@ -137,7 +212,7 @@ impl Module<'_> {
                 }
                 self.out.ty(Op::TypeAccelerationStructureKHR, &[])
             }
-            _ => match *image.insert(self.image(resource)) {
+            _ => match *image.insert(self.image(resource, view)) {
                 Image { is_combined: true, type_id, .. } => {
                     self.out.ty(Op::TypeSampledImage, &[type_id])
                 }
@@ -156,12 +231,21 @@ impl Module<'_> {
     }
 
     fn decorate_resource(&mut self, id: Word, resource: &Resource, view: View, element: u32) {
-        let binding = if view == View::Counter { resource.counter } else { resource.binding };
+        let binding = match view {
+            View::Counter => resource.counter,
+            View::Combined(position) => {
+                let unit = self.input.layout.combined_samplers[position as usize].unit;
+                unit.map(|slot| Binding { slot, space: 0 })
+            }
+            _ => resource.binding,
+        };
         if let Some(binding) = binding {
             self.out.decorate(id, Decoration::DescriptorSet, &[binding.space]);
             self.out.decorate(id, Decoration::Binding, &[binding.slot.saturating_add(element)]);
         }
-        if let Some(index) = resource.annotations.vk(|vk| vk.input_attachment_index) {
+        if let Some(index) = resource.annotations.vk(|vk| vk.input_attachment_index)
+            && self.input.vulkan.translation.is_none()
+        {
             self.out.decorate(id, Decoration::InputAttachmentIndex, &[index]);
         }
         if view == View::Declared {

@@ -89,6 +89,14 @@ impl Ty {
         Ty { shape: Type::Matrix(self.scalar(), rows, columns), ..self }
     }
 
+    pub fn transposed(self) -> Ty {
+        if let Type::Matrix(_, rows, columns) = self.shape {
+            self.matrix(columns, rows)
+        } else {
+            self
+        }
+    }
+
     /// A vector's component, or a matrix's row. SPIR-V calls HLSL's rows columns.
     pub fn part(self) -> Ty {
         match self.shape {
@@ -135,6 +143,11 @@ impl Module<'_> {
         };
         self.value_types.insert(ty, id);
         id
+    }
+
+    /// The type that each id declares.
+    pub fn declared_types(&self) -> rustc_hash::FxHashMap<Word, Ty> {
+        self.value_types.iter().map(|(&ty, &id)| (id, ty)).collect()
     }
 
     fn scalar_type(&mut self, scalar: Scalar, signed: bool) -> Word {

@@ -36,6 +36,7 @@ pub fn list<'a>(line: &'a CommandLine, output: &'a Output) -> Vec<(String, Cow<'
             }
             Destination::Dependencies => line.make_rule(output).into_bytes().into(),
             Destination::TimeTrace => output.time_trace().unwrap_or_default().as_bytes().into(),
+            Destination::Statistics => output.statistics().unwrap_or_default().as_bytes().into(),
             Destination::Reflection if let Some(reflection) = output.reflection() => {
                 reflection.to_json().into_bytes().into()
             }

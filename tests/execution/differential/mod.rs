@@ -2,6 +2,7 @@
 //!
 //! `HLSLC_SEEDS=0..20000` chooses the programs, and `HLSLC_DXC=PATH` also says where DXC differs.
 
+mod dxil;
 mod evaluate;
 mod generate;
 mod layout;
@@ -12,14 +13,14 @@ mod reflected;
 mod shrink;
 
 use std::ops::Range;
-use std::panic::catch_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::Command;
 
 use hlslc::cpu::Settings;
 use layout::Buffer;
 use program::{Home, LANES, Program};
 
-use crate::harness::{Cpu, Shader, Target, Untranslatable, is_wanted};
+use crate::harness::{Cpu, Shader, Target, is_wanted};
 
 const USUAL_COUNT: usize = 24;
 
@@ -29,8 +30,8 @@ enum Verdict {
     Wrong,
     /// The compiler refused it, or a validator refused the result.
     Invalid,
-    /// dxil-spirv, which is not ours, could not make it run.
-    Untranslatable,
+    /// GLSL or WGSL lacks something that it uses.
+    Inexpressible,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +39,7 @@ struct Build<'a> {
     target: Target,
     level: &'a str,
     dxc: Option<&'a str>,
-    /// If it runs on the CPU, in place of a Vulkan device.
+    /// If it runs on the CPU, in place of the target.
     cpu: Option<Settings>,
 }
 
@@ -48,44 +49,33 @@ fn seeds() -> Range<u64> {
     ends.expect("HLSLC_SEEDS is FIRST..END")
 }
 
+fn builds(seed: u64) -> Vec<Build<'static>> {
+    let build = |target, level| Build { target, level, dxc: None, cpu: None };
+    let (shader, cpu) = (Shader::new(""), Some(Settings::new().wave_size(4 << (seed % 3))));
+    let objects = shader.targets().into_iter().flat_map(|it| [build(it, "-O0"), build(it, "-O3")]);
+    let texts = shader.translations().into_iter().map(|target| build(target, "-O3"));
+    let native = is_wanted(&Cpu).then_some(Build { cpu, ..build(Target::Dxil, "-O3") });
+    objects.chain(texts).chain(native).collect()
+}
+
 #[test]
 fn random_programs_compute_what_the_interpreter_does() {
     let dxc = std::env::var("HLSLC_DXC").ok();
     let mut failures = Vec::new();
     for seed in seeds() {
         let program = generate::generate(seed);
-        if is_wanted(&Cpu) {
-            let cpu = Some(Settings::new().wave_size(4 << (seed % 3)));
-            let build = Build { target: Target::Dxil, level: "-O3", dxc: None, cpu };
+        for build in builds(seed) {
             let verdict = build.judge(&program);
-            if verdict != Verdict::Right {
-                println!("seed {seed}: on the CPU it is {verdict:?}");
+            if matches!(verdict, Verdict::Wrong | Verdict::Invalid) {
+                println!("seed {seed}: {build:?} is {verdict:?}");
                 failures.push((program.clone(), build, verdict));
             }
-        }
-        for target in Shader::new("").targets() {
-            let by_dxc = |level| {
-                dxc.as_deref().map(|dxc| Build { target, level, dxc: Some(dxc), cpu: None })
-            };
-            for build in ["-O0", "-O3"].map(|level| Build { target, level, dxc: None, cpu: None }) {
-                let verdict = build.judge(&program);
-                if verdict == Verdict::Right {
-                    continue;
+            let dxc = dxc.as_deref().filter(|_| build.target == Target::Spirv);
+            match dxc.map(|_| Build { dxc, ..build }.judge(&program)) {
+                None | Some(Verdict::Right) => {}
+                Some(theirs) => {
+                    println!("seed {seed}: DXC's SPIR-V at {} is {theirs:?}", build.level)
                 }
-                let theirs = by_dxc(build.level).map(|build| build.judge(&program));
-                println!(
-                    "seed {seed}: {target:?} {} is {verdict:?}; DXC's is {theirs:?}",
-                    build.level
-                );
-                if verdict != Verdict::Untranslatable {
-                    failures.push((program.clone(), build, verdict));
-                }
-            }
-            let theirs = by_dxc("-O3").filter(|_| target == Target::Dxil);
-            if let Some(verdict) =
-                theirs.map(|it| it.judge(&program)).filter(|&it| it != Verdict::Right)
-            {
-                println!("seed {seed}: DXC's DXIL is {verdict:?}");
             }
         }
     }
@@ -114,14 +104,9 @@ impl Build<'_> {
             .buffer("u1", &encode(Home::Output, None, Buffer::Structured))
             .buffer("t0", &encode(Home::Input, None, Buffer::Structured))
             .buffer("b0", &encode(Home::ConstantBuffer, None, Buffer::Constant));
-        let run = std::panic::AssertUnwindSafe(|| match self.dxc {
-            Some(dxc) => shader.run_object(self.target, &self.compile_with(dxc, &source)),
-            None if let Some(settings) = self.cpu => Ok(shader.run_on_cpu(settings, 1)),
-            None => shader.run(self.target),
-        });
-        let contents = match catch_unwind(run) {
-            Ok(Ok(contents)) => contents,
-            Ok(Err(Untranslatable)) => return Verdict::Untranslatable,
+        let contents = match catch_unwind(AssertUnwindSafe(|| self.run(&shader, &source))) {
+            Ok(Some(contents)) => contents,
+            Ok(None) => return Verdict::Inexpressible,
             Err(_) => return Verdict::Invalid,
         };
         let expected = evaluate::evaluate(program);
@@ -135,16 +120,29 @@ impl Build<'_> {
         }
     }
 
+    fn run(self, shader: &Shader, source: &str) -> Option<Vec<Vec<u8>>> {
+        Some(match (self.cpu, self.dxc, self.target) {
+            (Some(settings), ..) => shader.run_on_cpu(settings, 1),
+            (_, Some(dxc), _) => shader.run_spirv(&self.compile_with(dxc, source)),
+            (.., Target::Spirv) => shader.run_spirv(shader.compile(Target::Spirv).object()),
+            (.., Target::Dxil) => {
+                let mut contents = shader.contents();
+                let named = ["u0", "u1", "t0", "b0"].into_iter().zip(&mut contents);
+                let mut buffers: Vec<_> =
+                    named.map(|(name, it)| (name, it.len() / LANES, it)).collect();
+                dxil::run(shader.compile(Target::Dxil).text(), &mut buffers);
+                contents
+            }
+            _ => shader.dispatch_as(self.target, 1)?,
+        })
+    }
+
     fn compile_with(self, dxc: &str, source: &str) -> Vec<u8> {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("test.hlsl"), source).unwrap();
         let mut command = Command::new(dxc);
-        command
-            .args(["-T", "cs_6_6", "test.hlsl", "-Fo", "object", self.level])
-            .current_dir(&folder);
-        if self.target == Target::Spirv {
-            command.args(Shader::vulkan_flags()).arg("-fvk-use-dx-layout");
-        }
+        command.args(["-T", "cs_6_6", "test.hlsl", "-Fo", "object", self.level]);
+        command.args(Shader::vulkan_flags()).arg("-fvk-use-dx-layout").current_dir(&folder);
         let output = command.output().expect("DXC starts");
         assert!(output.status.success(), "DXC says: {}", String::from_utf8_lossy(&output.stderr));
         std::fs::read(folder.path().join("object")).unwrap()

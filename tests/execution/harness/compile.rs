@@ -10,7 +10,7 @@ use dxil_spirv::binding::{
 };
 use dxil_spirv::options::ConverterOption;
 use dxil_spirv::{Converter, ParsedBlob};
-use hlslc::{MemoryFiles, Options, Output, Source, Target};
+use hlslc::{Emit, MemoryFiles, Options, Output, Source, Target};
 
 use super::data::decode;
 use super::{Data, Shader, first_binding};
@@ -19,63 +19,67 @@ use super::{Data, Shader, first_binding};
 #[track_caller]
 pub fn to_spirv(shader: &Shader, target: Target, stage: &str, entry: &str) -> Vec<u32> {
     let output = compile(shader, target, stage, entry);
-    if target == Target::Dxil {
-        // LLVM rejects DXIL's data layout, whose `i8` is aligned to 32 bits.
-        let read_back = ["--data-layout=e", "--passes=verify", "--disable-output"];
-        let is_read = validate(&llvm_tool("opt"), &read_back, bitcode(output.object()));
-        assert!(is_read, "LLVM's opt is missing");
+    if target == Target::Spirv {
+        return validate_spirv(shader, output.object());
     }
-    runnable(shader, target, output.object(), (stage == "lib").then_some(entry))
+    // LLVM rejects DXIL's data layout, whose `i8` is aligned to 32 bits.
+    let read_back = ["--data-layout=e", "--passes=verify", "--disable-output"];
+    assert!(
+        validate(&llvm_tool("opt"), &read_back, bitcode(output.object())),
+        "LLVM's opt is missing"
+    );
+    validate_dxil(output.object());
+    translate(output.object(), (stage == "lib").then_some(entry))
         .expect("dxil-spirv translates the container")
 }
 
 #[track_caller]
 pub fn compile(shader: &Shader, target: Target, stage: &str, entry: &str) -> Output {
+    let output = attempt(shader, target, stage, entry);
+    assert_succeeded(&output, target);
+    output
+}
+
+#[track_caller]
+pub fn attempt(shader: &Shader, target: Target, stage: &str, entry: &str) -> Output {
     let mut flags = shader.flags.clone();
-    if target == Target::Spirv {
+    if target != Target::Dxil {
         flags.extend(Shader::vulkan_flags());
         flags.extend((stage != "lib").then(|| "-fspv-entrypoint-name=main".to_owned()));
         flags.extend(shader.spirv_flags.iter().cloned());
     }
     let options = Options::new(&format!("{stage}_6_{}", shader.model))
-        .and_then(|options| options.entry_point(entry).arguments(&flags))
+        .and_then(|options| {
+            options.target(target).reflect(true).entry_point(entry).arguments(&flags)
+        })
         .expect("the options are valid");
+    let options = if target == Target::Dxil { options.emit(Emit::Disassembly) } else { options };
     let source = Source::new("test.hlsl", &shader.source);
-    let output = match shader.libraries[..] {
+    match shader.libraries[..] {
         [] => hlslc::compile(&source, &options, &MemoryFiles::new()),
         _ => link(shader, &options),
-    };
-    assert_succeeded(&output, target);
-    output
+    }
 }
 
-/// dxil-spirv refused valid DXIL.
-#[derive(Debug)]
-pub struct Untranslatable;
-
-/// Validates an object, and gives it as SPIR-V.
 #[track_caller]
-pub fn runnable(
-    shader: &Shader,
-    target: Target,
-    object: &[u8],
-    export: Option<&str>,
-) -> Result<Vec<u32>, Untranslatable> {
-    if target == Target::Dxil {
-        validate("dxv".as_ref(), &[], object);
-        return translate_apart(object, export).ok_or(Untranslatable);
-    }
+pub fn validate_dxil(container: &[u8]) {
+    validate("dxv".as_ref(), &[], container);
+}
+
+/// Gives the module's words.
+#[track_caller]
+pub fn validate_spirv(shader: &Shader, object: &[u8]) -> Vec<u32> {
     let packs_scalars =
         |flag: &String| flag.ends_with("dx-layout") || flag.ends_with("scalar-layout");
     let mut arguments = vec!["--target-env", "vulkan1.3"];
     arguments
         .extend(shader.spirv_flags.iter().any(packs_scalars).then_some("--scalar-block-layout"));
     assert!(validate("spirv-val".as_ref(), &arguments, object), "spirv-val is not on PATH");
-    Ok(decode(object).collect())
+    decode(object).collect()
 }
 
 #[track_caller]
-fn assert_succeeded(output: &Output, target: Target) {
+pub fn assert_succeeded(output: &Output, target: Target) {
     let diagnostics: String = output.diagnostics().iter().map(ToString::to_string).collect();
     assert!(output.succeeded(), "on {target:?}, the shader does not compile:\n{diagnostics}");
 }
@@ -127,27 +131,6 @@ fn bitcode(container: &[u8]) -> &[u8] {
     let part = word(28 + 4 * word(28));
     assert_eq!(&container[part..part + 4], b"DXIL");
     &container[part + 32..]
-}
-
-/// In a process of its own, since dxil-spirv aborts or never ends on some valid control flow.
-fn translate_apart(container: &[u8], export: Option<&str>) -> Option<Vec<u32>> {
-    let file = tempfile::NamedTempFile::new().expect("the temporary folder is writable");
-    std::fs::write(&file, container).expect("the temporary folder is writable");
-    let mut command = Command::new("timeout");
-    command.arg("20").arg(std::env::current_exe().expect("the tests have a path"));
-    command.args(["--ignored", "--exact", "harness::compile::translator"]);
-    command.env("CONTAINER", file.path()).envs(export.map(|name| ("EXPORT", name)));
-    let succeeded = command.output().expect("the tests start").status.success();
-    succeeded.then(|| decode(&std::fs::read(&file).expect("it is still there")).collect())
-}
-
-#[test]
-#[ignore = "it is the other process of translate_apart"]
-fn translator() {
-    let Some(path) = std::env::var_os("CONTAINER") else { return };
-    let export = std::env::var("EXPORT").ok();
-    let words = translate(&std::fs::read(&path).unwrap(), export.as_deref()).unwrap();
-    std::fs::write(path, super::data::encode(&words)).unwrap();
 }
 
 fn translate(container: &[u8], export: Option<&str>) -> dxil_spirv::Result<Vec<u32>> {

@@ -1,5 +1,6 @@
 //! Compiles a shader for both targets, validates it, runs it on a Vulkan device and compares values.
-//! A compute shader that DXIL can have also runs on the CPU.
+//! A compute shader that DXIL can have also runs on the CPU, and any that GLSL or WGSL can have runs
+//! in that language.
 //!
 //! ```text
 //! Shader::new("StructuredBuffer<int> a : register(t0); RWStructuredBuffer<int> b : register(u0);
@@ -19,11 +20,12 @@ pub mod kernels;
 mod rays;
 mod run;
 pub mod timing;
+mod translated;
+mod webgpu;
 
 use std::fmt::Debug;
 
 use ash::vk::{self, ShaderStageFlags as Stage};
-pub use compile::Untranslatable;
 pub use data::Data;
 use data::{Expectation, Format};
 pub use hlslc::Target;
@@ -37,7 +39,7 @@ pub fn check<I: Data, O: Data>(body: &str, input: &[I], expected: &[O]) {
 }
 
 /// The name of each graphics stage's entry point, and its profile.
-const GRAPHICS_STAGES: [(&str, &str, Stage); 7] = [
+const GRAPHICS_STAGES: [translated::Stage; 7] = [
     ("vertex", "vs", Stage::VERTEX),
     ("hull", "hs", Stage::TESSELLATION_CONTROL),
     ("domain", "ds", Stage::TESSELLATION_EVALUATION),
@@ -57,6 +59,8 @@ pub struct Shader {
     spirv_flags: Vec<String>,
     resources: Vec<Resource>,
     expectations: Vec<(u32, Expectation)>,
+    /// Otherwise it is run as GLSL and WGSL only if they have what it uses.
+    must_translate: bool,
 }
 
 /// One descriptor and what it starts with.
@@ -65,6 +69,8 @@ struct Resource {
     binding: u32,
     ty: vk::DescriptorType,
     view: View,
+    /// What a texture is combined with.
+    sampler: Option<Sampler>,
     bytes: Vec<u8>,
 }
 
@@ -135,6 +141,7 @@ impl Shader {
             spirv_flags: Vec::new(),
             resources: Vec::new(),
             expectations: Vec::new(),
+            must_translate: false,
         }
     }
 
@@ -164,6 +171,11 @@ impl Shader {
     pub fn linked_with(mut self, library: &str) -> Self {
         self.libraries.push(library.into());
         self.only(Target::Dxil)
+    }
+
+    /// Fails the test unless it runs as GLSL and as WGSL.
+    pub fn everywhere(self) -> Self {
+        Self { must_translate: true, ..self }
     }
 
     pub fn only(self, target: Target) -> Self {
@@ -228,7 +240,7 @@ impl Shader {
             (View::Scene, _) => Type::ACCELERATION_STRUCTURE_KHR,
         };
         let bytes = data::encode(contents);
-        self.resources.push(Resource { binding, ty, view, bytes });
+        self.resources.push(Resource { binding, ty, view, sampler: None, bytes });
         self
     }
 
@@ -263,20 +275,23 @@ impl Shader {
             let module = compile::to_spirv(&self, target, "cs", "main");
             self.verify(target, &run::dispatch(&module, &self.resources, groups));
         }
+        for target in self.translations() {
+            self.dispatch_as(target, groups).inspect(|contents| self.verify(target, contents));
+        }
     }
 
-    /// Runs one group of `main`, and gives the bytes of each resource afterwards.
-    pub fn run(&self, target: Target) -> Result<run::Contents, Untranslatable> {
-        self.run_object(target, compile::compile(self, target, "cs", "main").object())
+    /// The compute shader `main`, validated. DXIL comes with its disassembly.
+    pub fn compile(&self, target: Target) -> hlslc::Output {
+        let output = compile::compile(self, target, "cs", "main");
+        if target == Target::Dxil {
+            compile::validate_dxil(output.object());
+        }
+        output
     }
 
-    /// The same with code from another compiler.
-    pub fn run_object(
-        &self,
-        target: Target,
-        object: &[u8],
-    ) -> Result<run::Contents, Untranslatable> {
-        Ok(run::dispatch(&compile::runnable(self, target, object, None)?, &self.resources, 1))
+    /// Runs one group of a module from any compiler, and gives the bytes of each resource afterwards.
+    pub fn run_spirv(&self, object: &[u8]) -> run::Contents {
+        run::dispatch(&compile::validate_spirv(self, object), &self.resources, 1)
     }
 
     /// What puts each register at its binding.
@@ -328,6 +343,12 @@ impl Shader {
             let (picture, contents) = run::draw(&modules, &self.resources, &scene);
             Expectation::new("the picture", pixels).verify(target, &picture);
             self.verify(target, &contents);
+        }
+        for target in self.translations() {
+            if let Some((picture, contents)) = self.draw_as(target, &stages, &scene) {
+                Expectation::new("the picture", pixels).verify(target, &picture);
+                self.verify(target, &contents);
+            }
         }
     }
 

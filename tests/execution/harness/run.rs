@@ -126,6 +126,9 @@ impl Run {
                     vk::DescriptorType::STORAGE_IMAGE => vk::ImageUsageFlags::STORAGE,
                     _ => vk::ImageUsageFlags::SAMPLED,
                 };
+                if let Some(sampler) = resource.sampler {
+                    images[0].sampler = session.sampler(sampler)?;
+                }
                 images[0].image_view =
                     image.insert(session.image(format, shape, usage, &buffer)?).view;
             }

@@ -79,6 +79,10 @@ impl Lowerer<'_> {
                 let operands = self.operands(arguments, call);
                 return ir.map_rows(&operands, |row| ir.call(Callee::NonUniform, row[0].ty(), row));
             }
+            Intrinsic::WorkGroupSize => {
+                let global = self.group_size.expect("the source has spelled its name");
+                return ir.builder.load(global.stored_type(), global);
+            }
             Intrinsic::Clip => {
                 let operands = self.operands(arguments, call);
                 let is_negative = ir.map_rows(&operands, |row| ir.is_negative(row[0]));

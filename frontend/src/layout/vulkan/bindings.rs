@@ -211,7 +211,7 @@ impl Binder<'_> {
     }
 }
 
-fn run(first: u32, width: u32) -> std::ops::RangeInclusive<u32> {
+pub(super) fn run(first: u32, width: u32) -> std::ops::RangeInclusive<u32> {
     first..=first.saturating_add(width.max(1) - 1)
 }
 

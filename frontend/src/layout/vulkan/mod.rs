@@ -2,6 +2,7 @@
 
 pub(super) mod bindings;
 pub(super) mod locations;
+pub(super) mod translated;
 
 use super::{Resource, Rules};
 use crate::options::{VulkanLayout, VulkanOptions};

@@ -14,7 +14,13 @@ const FORMAT_VERSION: u32 = 1;
 const MAX_JOBS: usize = 1_000_000;
 
 /// What a target can be: the format's name, its files' extension, and the options that choose it.
-const FORMATS: [(&str, &str, &[&str]); 2] = [("dxil", "dxil", &[]), ("spirv", "spv", &["-spirv"])];
+const FORMATS: [(&str, &str, &[&str]); 5] = [
+    ("dxil", "dxil", &[]),
+    ("spirv", "spv", &["-spirv"]),
+    ("glsl", "glsl", &["--target=glsl"]),
+    ("metal", "metal", &["--target=metal"]),
+    ("wgsl", "wgsl", &["--target=wgsl"]),
+];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
