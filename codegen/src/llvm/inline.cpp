@@ -46,14 +46,18 @@ void moveBody(CallBase *call, Function &callee, ReturnInst *exit) {
     if (isa<AllocaInst>(instruction))
       instruction.moveBefore(caller->getEntryBlock(), variables);
 
-  if (exit->getParent() == entry) {
+  BasicBlock *last = exit->getParent();
+  if (last == entry) {
     before->splice(call->getIterator(), entry, entry->begin(), exit->getIterator());
   } else {
-    BasicBlock *after = before->splitBasicBlock(call);
-    before->getTerminator()->setSuccessor(0, entry);
-    BranchInst::Create(after, exit->getIterator())->setDebugLoc(exit->getDebugLoc());
+    // Joining both ends here saves two blocks that every pass would visit.
+    last->splice(exit->getIterator(), before, call->getIterator(), before->end());
     exit->eraseFromParent();
-    caller->splice(after->getIterator(), &callee);
+    last->replaceSuccessorsPhiUsesWith(before, last);
+    before->splice(before->end(), entry);
+    before->replaceSuccessorsPhiUsesWith(entry, before);
+    entry->eraseFromParent();
+    caller->splice(std::next(before->getIterator()), &callee);
   }
   call->eraseFromParent();
 }

@@ -5,7 +5,6 @@
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/InstructionSimplify.h>
-#include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -13,11 +12,11 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PassInstrumentation.h>
 #include <llvm/IR/PassManager.h>
-#include <llvm/Transforms/Scalar/ADCE.h>
 #include <llvm/Transforms/Scalar/EarlyCSE.h>
 #include <llvm/Transforms/Scalar/InstSimplifyPass.h>
 #include <llvm/Transforms/Scalar/SROA.h>
 #include <llvm/Transforms/Scalar/SimplifyCFG.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 using namespace llvm;
@@ -67,6 +66,31 @@ void promoteShortLived(Function &function) {
   }
 }
 
+// Keeps only what an effect or a branch depends on. LLVM's ADCE also finds idle branches, in time
+// that is quadratic in their number; SimplifyCFG removes those once they are empty.
+PreservedAnalyses sweep(Function &function) {
+  SmallPtrSet<Instruction *, 32> live;
+  SmallVector<Instruction *> pending, dead;
+  for (Instruction &instruction : instructions(function)) {
+    if (instruction.isTerminator() || instruction.mayHaveSideEffects())
+      pending.push_back(&instruction);
+    else
+      dead.push_back(&instruction);
+    while (!pending.empty())
+      for (Value *operand : pending.pop_back_val()->operands())
+        if (auto *source = dyn_cast<Instruction>(operand); source && live.insert(source).second)
+          pending.push_back(source);
+  }
+  erase_if(dead, [&](Instruction *instruction) { return live.contains(instruction); });
+  for (Instruction *instruction : reverse(dead)) {
+    salvageDebugInfo(*instruction);
+    instruction->dropAllReferences();
+  }
+  for (Instruction *instruction : dead)
+    instruction->eraseFromParent();
+  return dead.empty() ? PreservedAnalyses::all() : PreservedAnalyses::allInSet<CFGAnalyses>();
+}
+
 PreservedAnalyses run(PassName pass, Function &function, FunctionAnalysisManager &analyses) {
   switch (pass) {
   case PassName::Sroa:
@@ -84,7 +108,7 @@ PreservedAnalyses run(PassName pass, Function &function, FunctionAnalysisManager
     return SimplifyCFGPass(SimplifyCFGOptions().speculateBlocks(false).bonusInstThreshold(0))
         .run(function, analyses);
   case PassName::Adce:
-    return ADCEPass().run(function, analyses);
+    return sweep(function);
   }
   return PreservedAnalyses::all();
 }
@@ -98,7 +122,6 @@ FunctionAnalysisManager *hlslc_create_analyses() {
   analyses->registerPass([] { return AssumptionAnalysis(); });
   analyses->registerPass([] { return DominatorTreeAnalysis(); });
   analyses->registerPass([] { return PassInstrumentationAnalysis(); });
-  analyses->registerPass([] { return PostDominatorTreeAnalysis(); });
   analyses->registerPass([] { return TargetIRAnalysis(); });
   analyses->registerPass([] { return TargetLibraryAnalysis(); });
   return analyses;

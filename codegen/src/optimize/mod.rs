@@ -28,9 +28,6 @@ use crate::llvm::{PassRunner, Value};
 /// Run on a function before it is inlined several times, so that every copy is small.
 const SIMPLIFY: &[Pass] = &[EarlyCse, SimplifyCfg];
 
-/// By now a `[branch]` is no longer pinned, so nothing may be flattened.
-const FINISH: &[Pass] = &[Adce, TidyCfg];
-
 /// The most times that a pass of ours may give the others more to do.
 const ROUNDS: u32 = 32;
 
@@ -101,11 +98,7 @@ pub fn optimize(
         if target.drops_components && it.own("components", wrapper, components::drop_unread) {
             it.run(wrapper, &[InstSimplify]);
         }
-        it.run(wrapper, FINISH);
-        while it.own("idle-loops", wrapper, idle_loops::skip) {
-            it.run(wrapper, &[TidyCfg]);
-            it.run(wrapper, FINISH);
-        }
+        it.remove_dead_code(wrapper);
     }
     kept
 }
@@ -138,6 +131,17 @@ impl Optimizer<'_> {
             self.run(function, &[Sroa]);
         }
         self.run(function, &[ForwardParts]);
+    }
+
+    /// By now a `[branch]` is no longer pinned, so nothing may be flattened.
+    fn remove_dead_code(&self, function: Value) {
+        self.run(function, &[Adce]);
+        loop {
+            while self.run(function, &[TidyCfg]) && self.run(function, &[Adce]) {}
+            if !self.own("idle-loops", function, idle_loops::skip) {
+                return;
+            }
+        }
     }
 
     /// Simplifies until no constant is left to spread and no variable to promote.
