@@ -3,4 +3,5 @@
 mod embedding;
 mod files;
 mod folder;
+mod libraries;
 mod limits;

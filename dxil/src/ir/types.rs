@@ -43,9 +43,9 @@ impl TypeId {
         }
     }
 
-    /// How a scalar type is spelled in the names of overloads.
+    /// How a scalar type is spelled in the names of overloads; empty for any other.
     pub fn suffix(self) -> &'static str {
-        ["", "i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64"][self.index()]
+        ["", "i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64"].get(self.index()).unwrap_or(&"")
     }
 
     pub fn scalar(is_float: bool, bits: u32) -> Self {

@@ -193,14 +193,23 @@ impl Declarations {
         let (semantic, [component, kind]) = (node.at(1).text()?, node.numbers(2)?);
         let [interpolation, rows, columns, row, column] = node.numbers(5)?;
         let scalar = self.scalar(component)?;
+        let stream = node.at(10).tagged(STREAM).number().unwrap_or(0);
+        let is_packed = row != u32::MAX;
+        let fits = |first: u32, count, room: u32| {
+            (1..=room.saturating_sub(if is_packed { first } else { 0 })).contains(&count)
+        };
+        let indices = node.at(4).items().map(Node::number).collect::<Option<_>>();
+        if stream > 3 || !fits(row, rows, 32) || !fits(column, columns, 4) {
+            return None;
+        }
         Some(self.layout.elements.push(SignatureElement {
             semantic: semantic.into(),
-            indices: node.at(4).items().map(Node::number).collect::<Option<_>>()?,
+            indices: indices.filter(|all: &Vec<_>| !all.is_empty())?,
             system_value: SystemValue::from_name(semantic).filter(|_| kind != 0),
             span: Span::NONE,
             is_output,
             boundary: if is_output { Boundary::VertexOut } else { Boundary::VertexIn },
-            stream: node.at(10).tagged(STREAM).number().unwrap_or(0) as u8,
+            stream: stream as u8,
             ty: self.program.types.intern(program::Type::Scalar(scalar)),
             scalar,
             rows,
@@ -208,7 +217,7 @@ impl Declarations {
             annotations: Annotations::default(),
             role: Role::Arbitrary,
             interpolation: nth(interpolation, &MODES).unwrap_or(Undefined),
-            register: (row != u32::MAX).then_some(SignatureRegister { row, column: column as u8 }),
+            register: is_packed.then_some(SignatureRegister { row, column: column as u8 }),
         }))
     }
 }

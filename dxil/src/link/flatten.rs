@@ -8,7 +8,8 @@ use crate::ir::{
     Value,
 };
 
-pub fn flatten(module: &mut Module, body: &mut Body) {
+/// Fails if a record is used in a way that this compiler never writes.
+pub fn flatten(module: &mut Module, body: &mut Body) -> bool {
     let operations = body.in_order().filter(|(_, instruction)| instruction.dx_op().is_some());
     let kept = operations.flat_map(|(_, instruction)| instruction.operands.clone()).collect();
     let mut flattener = Flattener {
@@ -28,6 +29,9 @@ pub fn flatten(module: &mut Module, body: &mut Body) {
         }
         flattener.body.blocks[block].instructions = std::mem::take(&mut flattener.made);
     }
+    let Flattener { body, places, scalars, .. } = flattener;
+    let mut operands = body.in_order().flat_map(|(_, instruction)| &instruction.operands);
+    !operands.any(|operand| places.contains_key(operand) || scalars.contains_key(operand))
 }
 
 struct Flattener<'a> {

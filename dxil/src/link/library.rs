@@ -1,6 +1,7 @@
 //! A compiled library.
 
 use super::load::load;
+use super::verify::is_well_formed;
 use crate::container::Container;
 use crate::ir::{Metadata, Module, TypeId, Value};
 use crate::metadata::walk;
@@ -21,7 +22,7 @@ impl<'a> Library<'a> {
             let stored = parts.module(name)?;
             // DXC's libraries follow other conventions, which the linker's passes do not know.
             let compiler = walk::Node::first(&stored, "llvm.ident").at(0).text()?;
-            compiler.starts_with("hlslc ").then(|| load(&stored))?
+            compiler.starts_with("hlslc ").then(|| load(&stored))?.filter(is_well_formed)
         };
         let code =
             parts.is_intact().then(|| read(b"DXIL")).flatten().ok_or_else(|| unreadable(path))?;

@@ -11,9 +11,10 @@ mod library;
 mod load;
 mod resources;
 mod roots;
+mod verify;
 
 use hlslc_codegen::view::Role;
-use hlslc_frontend::layout::{Layout, Origin, ResourceId};
+use hlslc_frontend::layout::{EntryLayout, Layout, Origin, ResourceId};
 use hlslc_frontend::options::Stage;
 use hlslc_frontend::program::Program;
 use hlslc_frontend::{Diagnostics, Interner, Options, Span};
@@ -26,6 +27,7 @@ use crate::ir::{Body, DxOp, Function, FunctionId, GlobalId, Module, Opcode, Type
 use crate::linkage::{Linkage, Passed, Prototype, unmangle};
 use crate::lower::ConstantsRead;
 use crate::metadata::property;
+use crate::shader::Cell;
 use crate::{Code, Context, Output, optimize};
 
 type Result<T> = std::result::Result<T, String>;
@@ -203,8 +205,8 @@ impl<'a> Linker<'a> {
 
     fn define(&mut self, role: Role, symbol: Symbol) -> Result<Body> {
         let mut body = inline::copy(self, symbol)?;
-        if self.options.stage != Stage::Library {
-            flatten::flatten(&mut self.module, &mut body);
+        if self.options.stage != Stage::Library && !flatten::flatten(&mut self.module, &mut body) {
+            return Err(self.libraries[symbol.library].unreadable());
         }
         let mut body = optimize::after_inlining(&mut self.module, body);
         if self.options.shader_model.0 < 2 {
@@ -212,6 +214,9 @@ impl<'a> Linker<'a> {
         }
         let stage = match role {
             Role::EntryPoint(index) | Role::PatchConstants(index) => {
+                if !self.keeps_to_signatures(&body, index) {
+                    return Err(self.libraries[symbol.library].unreadable());
+                }
                 Some(self.declarations.program.entry_points[index].stage)
             }
             Role::Export(_) => None,
@@ -237,6 +242,18 @@ impl<'a> Linker<'a> {
             problem.map_or(Ok(()), |problem| Err(format!("in '{name}': {problem}")))?;
         }
         Ok(body)
+    }
+
+    /// A library's code and its metadata disagree only if it is damaged.
+    fn keeps_to_signatures(&self, body: &Body, entry: usize) -> bool {
+        let layout = &self.declarations.layout;
+        let EntryLayout { inputs, outputs, shared, .. } = &layout.entry_points[entry];
+        let mut cells = body.in_order().filter_map(|(_, it)| Cell::accessed_by(&self.module, it));
+        cells.all(|cell| {
+            let id = [inputs, outputs, shared][cell.part as usize].get(cell.element);
+            id.map(|&id| &layout.elements[id])
+                .is_some_and(|it| cell.row < it.rows && cell.column < it.columns.into())
+        })
     }
 
     /// The definition of a function that is called. A library may go on importing one.

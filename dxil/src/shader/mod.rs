@@ -22,7 +22,7 @@ pub use needs::Needs;
 pub use ports::Port;
 pub use resources::Resource;
 pub use signature::{Element, Signature};
-pub use usage::Usage;
+pub use usage::{Cell, Usage};
 
 use crate::Context;
 use crate::ir::{Body, Module};
