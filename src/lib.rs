@@ -1,4 +1,5 @@
-//! An HLSL compiler for Direct3D 12 (DXIL) and Vulkan (SPIR-V).
+//! An HLSL compiler for Direct3D 12 (DXIL) and Vulkan (SPIR-V), which also writes GLSL, Metal and
+//! WGSL.
 //!
 //! ```
 //! use hlslc::{MemoryFiles, Options, Source, Target};

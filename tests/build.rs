@@ -136,3 +136,24 @@ fn watching_builds_again_after_an_edit() {
     child.kill().and_then(|()| child.wait()).unwrap();
     assert!(first.starts_with("9 compiled") && second.starts_with("1 compiled"), "{second}");
 }
+
+#[test]
+fn a_target_may_be_another_language() {
+    let project = Project::new();
+    project.write(
+        "shaders.toml",
+        "version = 1
+         defines = { COLOR = 1 }
+         targets = { metal = {}, wgsl = {}, es = { format = 'glsl', arguments = ['--glsl-version=300es'] } }
+         shader = [{ file = 'flat.hlsl', entry = 'flat', profile = 'ps_6_0' }]",
+    );
+    project.build("3 compiled");
+    for (product, part) in [
+        ("metal/flat.metal", "fragment "),
+        ("wgsl/flat.wgsl", "@fragment"),
+        ("es/flat.glsl", "#version 300 es"),
+    ] {
+        let text = String::from_utf8(project.read(&format!("compiled/{product}"))).unwrap();
+        assert!(text.contains(part), "{text}");
+    }
+}

@@ -236,7 +236,7 @@ void hlslc_result_destroy(struct hlslc_result *result);
 // Whether there was no error.
 bool hlslc_result_succeeded(const struct hlslc_result *result);
 
-// The DXIL container or SPIR-V module. Empty after an error.
+// The DXIL container, the SPIR-V module or another target's text. Empty after an error.
 struct hlslc_bytes hlslc_result_object(const struct hlslc_result *result);
 
 // What an option such as -P or -emit-llvm asks for, or what a dispatch printed.

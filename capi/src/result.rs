@@ -111,7 +111,7 @@ pub extern "C" fn hlslc_result_succeeded(result: Option<&hlslc_result>) -> bool 
     result.is_some_and(|result| result.succeeded)
 }
 
-/// The DXIL container or SPIR-V module. Empty after an error.
+/// The DXIL container, the SPIR-V module or another target's text. Empty after an error.
 #[unsafe(no_mangle)]
 pub extern "C" fn hlslc_result_object(result: Option<&hlslc_result>) -> hlslc_bytes {
     hlslc_bytes::of(result.map_or(&[], |result| result.output.object()))

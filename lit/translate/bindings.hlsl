@@ -54,12 +54,12 @@ float4 main(float2 uv : TEXCOORD) : SV_Target {
 // METAL-JSON: "slot": 0
 
 // WGSL: gloss: f32
-// WGSL-DAG: @group(0) @binding(1) {{[[:space:]]*}}var<uniform> Material:
-// WGSL-DAG: @group(0) @binding(101) {{[[:space:]]*}}var albedo: texture_2d<f32>
-// WGSL-DAG: @group(0) @binding(2) {{[[:space:]]*}}var shadow: texture_depth_2d
-// WGSL-DAG: @group(0) @binding(301) {{[[:space:]]*}}var smooth_edges: sampler;
-// WGSL-DAG: @group(1) @binding(0) {{[[:space:]]*}}var nearer: sampler_comparison;
-// WGSL-DAG: @group(0) @binding(400) {{[[:space:]]*}}var<uniform> draw:
+// WGSL-DAG: @group(0) @binding(1){{[[:space:]]+}}var<uniform> Material:
+// WGSL-DAG: @group(0) @binding(101){{[[:space:]]+}}var albedo: texture_2d<f32>
+// WGSL-DAG: @group(0) @binding(2){{[[:space:]]+}}var shadow: texture_depth_2d
+// WGSL-DAG: @group(0) @binding(301){{[[:space:]]+}}var smooth_edges: sampler;
+// WGSL-DAG: @group(1) @binding(0){{[[:space:]]+}}var nearer: sampler_comparison;
+// WGSL-DAG: @group(0) @binding(400){{[[:space:]]+}}var<uniform> draw:
 
 // WGSL-JSON: "name": "smooth_edges"
 // WGSL-JSON: "slot": 301

@@ -346,7 +346,7 @@ fn rows() -> impl Iterator<Item = (&'static str, &'static Row)> {
 
 fn help() -> String {
     let mut text = String::from(
-        "Compiles HLSL to DXIL or SPIR-V.\n\n\
+        "Compiles HLSL to DXIL, SPIR-V, GLSL, Metal or WGSL.\n\n\
          Usage: hlslc -T <profile> [options] <file>\n       hlslc build [--help] [<manifest>]\n       \
          hlslc run [--help] <file> [options]\n\n\
          An option starts with -, -- or /. A file named - is standard input or output.\n",

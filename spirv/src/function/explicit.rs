@@ -134,7 +134,8 @@ impl Rewriter<'_, '_, '_> {
                 Words::from_elem(self.out.m.splat(texel.ty.part(), 0.0), 5 - texel.ty.components());
             parts[0] = texel.id;
             let whole = self.out.op(Op::CompositeConstruct, texel.ty.times(4), &parts);
-            return Some(self.out.effect(op, &concat(&[image, coordinate, whole.id], rest)));
+            self.out.effect(op, &concat(&[image, coordinate, whole.id], rest));
+            return Some(());
         }
         let &[type_id, id, ref operands @ ..] = words else { return None };
         let ty = self.value(id).filter(|_| has_typed_result(op))?.ty;

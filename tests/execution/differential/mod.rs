@@ -63,6 +63,8 @@ fn random_programs_compute_what_the_interpreter_does() {
     let dxc = std::env::var("HLSLC_DXC").ok();
     let mut failures = Vec::new();
     for seed in seeds() {
+        // In case a driver crashes.
+        println!("seed {seed}");
         let program = generate::generate(seed);
         for build in builds(seed) {
             let verdict = build.judge(&program);
