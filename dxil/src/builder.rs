@@ -14,6 +14,9 @@ use crate::ir::{
 };
 use crate::optimize;
 
+/// A `switch` may repeat one instruction in thousands of cases, of which none dominates another.
+const MOST_CANDIDATES: usize = 32;
+
 /// Blocks must be filled in the graph's order, so that each comes after its dominators.
 pub struct Builder<'a> {
     pub module: &'a mut Module,
@@ -60,7 +63,7 @@ impl<'a> Builder<'a> {
             return Value::Instruction(self.append(instruction));
         }
         let candidates = self.available.entry(FxBuildHasher.hash_one(&instruction)).or_default();
-        for &(id, block) in candidates.iter().rev() {
+        for &(id, block) in candidates.iter().rev().take(MOST_CANDIDATES) {
             if self.body.instructions[id] == instruction
                 && self.graph.dominates(block.index(), self.block.index())
             {

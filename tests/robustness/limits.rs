@@ -150,6 +150,12 @@ fn unrolling() {
 }
 
 #[test]
+fn deep_loops_and_wide_switches_are_below_every_limit() {
+    accepts("", &(series(200, "for (uint i@ = 0; i@ < n; i@++)") + "o[0] += 1;"));
+    accepts("", &format!("switch (n) {{ {} }}", series(3000, "case @: o[@] = o[0]; break;")));
+}
+
+#[test]
 fn diagnostics() {
     let output = compile("", &"x; ".repeat(1500), Target::Dxil);
     let [.., last_error, note] = output.diagnostics() else { panic!("there are many errors") };

@@ -9,13 +9,13 @@ pub fn canonicalize(body: &mut Body) {
     loop {
         let graph = body.graph();
         let before = body.blocks.len();
-        // A loop that touches a changed block waits for the next round's graph.
+        // Only edges to a loop's header and exits move. One that shares any waits for a new graph.
         let mut changed = vec![false; before];
         for found in graph.loops().collect::<Vec<_>>().iter().rev() {
-            let targets = found.nodes.iter().flat_map(|&node| graph.successors(node));
-            let touched: Vec<_> = targets.chain(graph.predecessors(found.header)).collect();
-            if !touched.iter().any(|&&node| changed[node]) && reshape(body, &graph, found) {
-                touched.into_iter().for_each(|&node| changed[node] = true);
+            let exits = exits(&graph, found);
+            let targets = || exits.iter().chain([&found.header]);
+            if !targets().any(|&node| changed[node]) && reshape(body, &graph, found, &exits) {
+                targets().for_each(|&node| changed[node] = true);
             }
         }
         if body.blocks.len() == before {
@@ -24,10 +24,21 @@ pub fn canonicalize(body: &mut Body) {
     }
 }
 
+fn contains(graph: &Graph, found: &Loop, node: usize) -> bool {
+    found.nodes.binary_search_by_key(&graph.rank(node), |&it| graph.rank(it)).is_ok()
+}
+
+fn exits(graph: &Graph, found: &Loop) -> Vec<usize> {
+    let targets = found.nodes.iter().flat_map(|&node| graph.successors(node));
+    let mut exits: Vec<_> = targets.copied().filter(|&it| !contains(graph, found, it)).collect();
+    exits.sort_unstable();
+    exits.dedup();
+    exits
+}
+
 /// Says whether it changed anything.
-fn reshape(body: &mut Body, graph: &Graph, &Loop { header, ref nodes }: &Loop) -> bool {
-    let rank = |node: &usize| graph.rank(*node);
-    let is_inside = |node: &usize| nodes.binary_search_by_key(&rank(node), rank).is_ok();
+fn reshape(body: &mut Body, graph: &Graph, found: &Loop, exits: &[usize]) -> bool {
+    let (header, is_inside) = (found.header, |&node: &usize| contains(graph, found, node));
     let before = body.blocks.len();
 
     let (latches, entries): (Vec<_>, Vec<_>) =
@@ -44,11 +55,7 @@ fn reshape(body: &mut Body, graph: &Graph, &Loop { header, ref nodes }: &Loop) -
         let latch = gather_edges(body, &latches, header);
         body.blocks[latch].hint = hint;
     }
-    let targets = nodes.iter().flat_map(|&node| graph.successors(node));
-    let mut exits: Vec<_> = targets.copied().filter(|node| !is_inside(node)).collect();
-    exits.sort_unstable();
-    exits.dedup();
-    for exit in exits.into_iter().filter(|&exit| !graph.predecessors(exit).iter().all(is_inside)) {
+    for &exit in exits.iter().filter(|&&exit| !graph.predecessors(exit).iter().all(is_inside)) {
         let sources: Vec<_> = graph.predecessors(exit).iter().copied().filter(is_inside).collect();
         gather_edges(body, &sources, exit);
     }
