@@ -47,6 +47,16 @@ fn logical_operators_short_circuit_only_since_2021() {
 }
 
 #[test]
+fn a_conditional_may_branch_again_on_either_side() {
+    let pick = "int2 pick(int i, inout int calls) {
+        return In[i] > 0 ? (In[i] > 5 && ++calls > 0 ? In[i] : int2(1, 2)) : In[i] < 0 ? -In[i] : ++calls;
+    }";
+    let body = "int calls = 0;
+        for (int i = 0; i < 4; ++i) { int2 both = pick(i, calls); Out[i] = 10 * both.x + both.y; }";
+    Shader::with_body(pick, body, &[7, 3, -4, 0], &[77, 12, 44, 22]).dispatch(1);
+}
+
+#[test]
 fn unrolling_keeps_results_and_early_exits() {
     let body = "int last = -1, sum = 0;
         [unroll] for (int i = 0; i < 6; ++i) { last = In[i] * 2; if (In[i] < 0) break; sum += last; }

@@ -5,7 +5,7 @@ use hlslc_frontend::program::{BinaryOp, ExprId, ExprKind, Object, Scalar, Type};
 use super::Lowerer;
 use super::places::{Place, PlaceKind};
 use super::types::Numeric;
-use crate::llvm::Value;
+use crate::llvm::{Block, Value};
 use crate::view;
 
 impl Lowerer<'_> {
@@ -208,19 +208,41 @@ impl Lowerer<'_> {
             let (then, otherwise) = (self.value(then), self.value(otherwise));
             return self.select(condition, then, otherwise);
         }
-        let result = self.temporary("", ty);
-        let blocks = [c"cond.true", c"cond.false", c"cond.end"].map(|name| ir.new_block(name));
-        ir.located(ir.builder.branch(condition, blocks[0], blocks[1]));
-        for (block, side) in blocks.into_iter().zip([then, otherwise]) {
-            ir.enter(block);
-            let side = self.place(side);
-            if self.program.types[ty] != Type::Void {
-                self.copy(&result, &side);
-            }
-            ir.builder.jump(blocks[2]);
+        if self.numeric(ty).is_some_and(|numeric| numeric.rows.is_none()) {
+            let sides = self.either_side(condition, [then, otherwise], Self::value);
+            let result = ir.builder.phi(self.value_type(ty));
+            sides.into_iter().for_each(|(from, value)| result.add_incoming(from, value));
+            return result;
         }
-        ir.enter(blocks[2]);
+        // SROA splits an aggregate in memory, but not a phi of one.
+        let result = self.temporary("", ty);
+        self.either_side(condition, [then, otherwise], |this, side| {
+            let side = this.place(side);
+            if this.program.types[ty] != Type::Void {
+                this.copy(&result, &side);
+            }
+        });
         self.load(&result)
+    }
+
+    /// Branches to one of two expressions, and gives the block in which each ends.
+    fn either_side<T>(
+        &mut self,
+        condition: Value,
+        sides: [ExprId; 2],
+        mut lower: impl FnMut(&mut Self, ExprId) -> T,
+    ) -> [(Block, T); 2] {
+        let ir = self.ir;
+        let [first, second, after] =
+            [c"cond.true", c"cond.false", c"cond.end"].map(|name| ir.new_block(name));
+        ir.located(ir.builder.branch(condition, first, second));
+        let lowered = [(first, sides[0]), (second, sides[1])].map(|(block, side)| {
+            ir.enter(block);
+            let result = lower(self, side);
+            (ir.builder.jump(after).block(), result)
+        });
+        ir.enter(after);
+        lowered
     }
 
     /// Whether evaluating an expression anyway is harmless, and costs less than a branch around it.

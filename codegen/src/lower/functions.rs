@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use hlslc_frontend::layout::{ResourceId, Slot};
-use hlslc_frontend::program::{Function, FunctionId, LocalId, Modifiers, Type, TypeId};
+use hlslc_frontend::program::{Function, FunctionId, LocalId, Modifiers, Stmt, Type, TypeId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -184,21 +184,54 @@ impl Lowerer<'_> {
         }
     }
 
-    /// Every `return` goes through one block, so that inlining makes no phi of an aggregate.
-    fn body(&mut self, function: &Function, body: &[hlslc_frontend::program::Stmt]) {
-        let ir = self.ir;
-        let exit = ir.new_block(c"return");
-        self.frame.exit = Some(exit);
-        if self.program.types[function.result] != Type::Void {
-            let is_precise = function.result_annotations.modifiers.contains(Modifiers::PRECISE);
-            self.frame.result =
-                Some(Place { is_precise, ..self.temporary("result", function.result) });
-        }
-        self.statements(body);
-        ir.builder.jump(exit);
-        ir.enter(exit);
-        ir.set_span(function.span);
-        let result = self.frame.result.clone().map(|result| self.load(&result));
-        ir.builder.ret(result);
+    fn body(&mut self, function: &Function, body: &[Stmt]) {
+        let has_result = self.program.types[function.result] != Type::Void;
+        let is_precise = function.result_annotations.modifiers.contains(Modifiers::PRECISE);
+        let is_plain = has_result && !is_precise && !self.is_aggregate(function.result);
+        // Most functions leave only at their end, and need no block or variable for it.
+        let result = match body {
+            [rest @ .., Stmt::Return(Some(value))] if is_plain && !has_return(rest) => {
+                self.statements(rest);
+                Some(self.value(*value))
+            }
+            _ if !has_result && !has_return(body) => {
+                self.statements(body);
+                None
+            }
+            _ => {
+                let result = has_result
+                    .then(|| Place { is_precise, ..self.temporary("result", function.result) });
+                self.join_returns(body, result.clone());
+                self.ir.set_span(function.span);
+                result.map(|result| self.load(&result))
+            }
+        };
+        self.ir.set_span(function.span);
+        self.ir.builder.ret(result);
     }
+
+    /// Sends every `return` to one block, so that inlining makes no phi of an aggregate.
+    fn join_returns(&mut self, body: &[Stmt], result: Option<Place>) {
+        let exit = self.ir.new_block(c"return");
+        (self.frame.exit, self.frame.result) = (Some(exit), result);
+        self.statements(body);
+        self.ir.builder.jump(exit);
+        self.ir.enter(exit);
+    }
+}
+
+fn has_return(statements: &[Stmt]) -> bool {
+    statements.iter().any(|statement| match statement {
+        Stmt::Return(_) => true,
+        Stmt::Block(inner) => has_return(inner),
+        Stmt::If { then, otherwise, .. } => has_return(then) || has_return(otherwise),
+        Stmt::Loop(looped) => has_return(&looped.body),
+        Stmt::Switch(switch) => switch.arms.iter().any(|arm| has_return(&arm.body)),
+        Stmt::Expr(_)
+        | Stmt::Declare(..)
+        | Stmt::InitializeStatic(_)
+        | Stmt::Break
+        | Stmt::Continue
+        | Stmt::Discard(_) => false,
+    })
 }

@@ -126,9 +126,11 @@ impl Optimizer<'_> {
 
     /// Turns variables into values.
     fn promote(&self, function: Value) {
-        self.run(function, &[Sroa]);
-        while self.own("choices", function, choices::remove_address_choices) {
+        while function.locals().next().is_some() {
             self.run(function, &[Sroa]);
+            if !self.own("choices", function, choices::remove_address_choices) {
+                break;
+            }
         }
         self.run(function, &[ForwardParts]);
     }
