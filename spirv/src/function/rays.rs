@@ -9,6 +9,7 @@ use super::Writer;
 use crate::builder::{Words, concat};
 use crate::module::{Ty, Val};
 
+const FORCES_TWO_STATE_MICROMAPS: u64 = 0x400;
 /// The ray flags that skip triangles or procedural primitives.
 const CULLS_PRIMITIVES: u64 = 0x300;
 
@@ -22,6 +23,9 @@ impl Writer<'_, '_> {
     }
 
     fn check_ray_flags(&mut self, flags: Option<u64>) {
+        if flags.is_some_and(|flags| flags & FORCES_TWO_STATE_MICROMAPS != 0) {
+            self.m.require(Capability::RayTracingOpacityMicromapEXT);
+        }
         if flags.is_some_and(|flags| flags & CULLS_PRIMITIVES != 0) {
             self.m.require(Capability::RayTraversalPrimitiveCullingKHR);
         }

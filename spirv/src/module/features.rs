@@ -40,6 +40,7 @@ fn origin(capability: Capability) -> Option<(&'static str, u8)> {
         QuadControlKHR => ("SPV_KHR_quad_control", NEVER),
         RayQueryKHR => ("SPV_KHR_ray_query", NEVER),
         RayTracingKHR => ("SPV_KHR_ray_tracing", NEVER),
+        RayTracingOpacityMicromapEXT => ("SPV_EXT_opacity_micromap", NEVER),
         RayTracingNV => (NVIDIA_RAYS, NEVER),
         MeshShadingNV => (NVIDIA_MESHES, NEVER),
         MeshShadingEXT => ("SPV_EXT_mesh_shader", NEVER),
@@ -61,6 +62,11 @@ impl Module<'_> {
         match capability {
             Capability::GroupNonUniform => self.require_version(3, "a wave operation"),
             Capability::RayTracingKHR => self.require_version(4, "ray tracing"),
+            Capability::RayTracingOpacityMicromapEXT => {
+                self.require_version(4, "an opacity micromap")
+            }
+            // A mesh shader uses NVIDIA's extension before then, which has all else.
+            Capability::MeshShadingEXT => self.require_version(4, "'SV_CullPrimitive'"),
             _ => {}
         }
     }
