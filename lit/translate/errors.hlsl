@@ -3,6 +3,8 @@
 // RUN: not %hlslc -T ps_6_0 -E wide --target=metal %s 2>&1 | FileCheck %s --check-prefix=WIDE
 // RUN: not %hlslc -T ps_6_0 -E gather --target=glsl --glsl-version=330 %s 2>&1 | FileCheck %s --check-prefix=OLD
 // RUN: not %hlslc -T ps_6_0 -E wave --target=glsl %s 2>&1 | FileCheck %s --check-prefix=WAVE
+// RUN: not %hlslc -T ps_6_0 -E long_wave --target=glsl %s 2>&1 | FileCheck %s --check-prefix=LONG
+// RUN: not %hlslc -T ps_6_0 -E status --target=glsl %s 2>&1 | FileCheck %s --check-prefix=STATUS
 // RUN: not %hlslc -T ps_6_0 -E exact --target=wgsl %s 2>&1 | FileCheck %s --check-prefix=EXACT
 // RUN: %hlslc -T ps_6_0 -E exact --target=wgsl -Wno-unsupported-precise %s
 // RUN: not %hlslc -T ps_6_0 -E clipped --target=wgsl %s 2>&1 | FileCheck %s --check-prefix=NAGA
@@ -30,6 +32,18 @@ float4 gather(float2 uv : UV) : SV_Target {
 float4 wave(float x : X) : SV_Target {
   // WAVE: errors.hlsl:[[#@LINE+1]]:{{.*}} error: this wave operation is not supported in GLSL
   return WaveActiveMax(x);
+}
+
+float4 long_wave(float x : X) : SV_Target {
+  // LONG: errors.hlsl:[[#@LINE+1]]:{{.*}} error: this wave operation is not supported in GLSL
+  return WaveReadLaneFirst((uint64_t)x);
+}
+
+float4 status() : SV_Target {
+  uint mapped;
+  // STATUS: errors.hlsl:[[#@LINE+1]]:{{.*}} error: the status of a read in one dimension is not supported in GLSL
+  float4 color = colors.Load(0, mapped);
+  return color * CheckAccessFullyMapped(mapped);
 }
 
 float4 exact(float x : X) : SV_Target {

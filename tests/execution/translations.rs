@@ -46,6 +46,45 @@ fn a_tightly_packed_structured_buffer_is_read_written_and_counted() {
 }
 
 #[test]
+fn components_of_groupshared_vectors_are_atomic() {
+    Shader::new(
+        "RWStructuredBuffer<uint2> result : register(u0);
+         groupshared uint3 masks[2];
+         [numthreads(6, 1, 1)] void main(uint thread : SV_GroupIndex) {
+             if (thread < 2) masks[thread] = uint3(100, 200, 300) * (thread + 1);
+             GroupMemoryBarrierWithGroupSync();
+             InterlockedAdd(masks[thread / 3][thread % 3], thread);
+             InterlockedAdd(masks[1].y, 1);
+             GroupMemoryBarrierWithGroupSync();
+             if (thread == 0) result[0] = masks[0].zx + masks[1].yz;
+         }",
+    )
+    .buffer("u0", &[0u32; 2])
+    .expect("u0", &[712u32, 705])
+    .everywhere()
+    .dispatch(1);
+}
+
+#[test]
+fn components_and_floats_of_a_buffer_are_atomic() {
+    Shader::new(
+        "RWStructuredBuffer<uint2> counts : register(u0);
+         RWStructuredBuffer<float> floats : register(u1);
+         [numthreads(4, 1, 1)] void main(uint thread : SV_GroupIndex) {
+             InterlockedAdd(counts[1][thread & 1], thread + counts[0].y);
+             if (thread == 0) InterlockedExchange(floats[0], floats[2] + 1, floats[1]);
+         }",
+    )
+    .model(6)
+    .buffer("u0", &[1u32, 10, 100, 200])
+    .buffer("u1", &[0.5f32, 0.0, 2.0])
+    .expect("u0", &[1u32, 10, 122, 224])
+    .expect("u1", &[3.0f32, 0.5, 2.0])
+    .everywhere()
+    .dispatch(1);
+}
+
+#[test]
 fn an_operation_has_its_own_sign_and_not_that_of_its_operands() {
     let body = "uint u = In[0]; int i = In[1];
         Out[0] = (int)u / 2; Out[1] = (int)u >> 1; Out[2] = (uint)i >> 28; Out[3] = max((int)u, 1);
@@ -59,6 +98,21 @@ fn nans_and_infinities_are_recognised() {
     let body =
         "float nan = In[0]; Out[0] = isnan(nan); Out[1] = isinf(In[1]); Out[2] = isnan(In[1]);";
     Shader::with_body("", body, &[f32::NAN, f32::INFINITY], &[1u32, 1, 0]).everywhere().dispatch(1);
+}
+
+#[test]
+fn long_integers_shift_by_constants() {
+    let body = "uint64_t2 wide = uint64_t2(In[0], In[1]) << uint2(36, 8);
+        Out[0] = wide.x >> 32; Out[1] = countbits(wide.x | wide.y);";
+    Shader::with_body("", body, &[3u32, 7], &[48u32, 5]).everywhere().dispatch(1);
+}
+
+#[test]
+fn geometric_functions_take_scalars() {
+    let body = "Out[0] = normalize(In[0]); Out[1] = reflect(In[0], In[1]);
+        Out[2] = faceforward(In[2], In[0], In[1]); Out[3] = refract(-In[1], In[1], In[2]);";
+    let shader = Shader::with_body("", body, &[-4.0f32, 1.0, 0.5], &[-1.0f32, 4.0, 0.5, -1.0]);
+    shader.everywhere().dispatch(1);
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use hlslc_frontend::Options;
 use spirv_cross2::compile::{CommonOptions, CompilableTarget};
-use spirv_cross2::spirv::Capability;
+use spirv_cross2::reflect::ResourceType;
+use spirv_cross2::spirv::{Capability, Decoration};
 use spirv_cross2::{Compiler, Module, SpirvCrossError, targets};
 
 use crate::Translated;
@@ -16,12 +17,17 @@ fn configure(common: &mut CommonOptions, options: &Options) {
     common.enable_storage_image_qualifier_deduction = false;
 }
 
-fn compile<T: CompilableTarget>(words: &[u32], settings: &T::Options) -> Outcome {
+fn compile<T: CompilableTarget>(words: &[u32], settings: &T::Options, is_es: bool) -> Outcome {
     let run = || {
         let mut compiler = Compiler::<T>::new(Module::from_words(words))?;
         // SPIRV-Cross asks for this only where a layer is chosen. Metal ignores it.
         if compiler.declared_capabilities()?.contains(&Capability::ShaderViewportIndexLayerEXT) {
             _ = compiler.require_extension("GL_ARB_shader_viewport_layer_array");
+        }
+        for output in compiler.shader_resources()?.resources_for_type(ResourceType::StageOutput)? {
+            if is_es && compiler.decoration(output.id, Decoration::Index)?.is_some() {
+                compiler.require_extension("GL_EXT_blend_func_extended")?;
+            }
         }
         let entry = compiler.entry_points()?.next().expect("the module has one entry point");
         let (name, stage) = (entry.name.to_string(), entry.execution_model);
@@ -61,7 +67,7 @@ pub fn glsl(words: &[u32], version: u16, is_es: bool, options: &Options) -> Outc
     // macOS stops at 4.1, and lacks the extension that would give it bindings.
     settings.enable_420pack_extension = false;
     settings.seperate_shader_objects = !is_es && version >= 410;
-    let translated = compile::<targets::Glsl>(words, &settings)?;
+    let translated = compile::<targets::Glsl>(words, &settings, is_es)?;
     Ok(Translated { entry_point: "main".into(), ..translated })
 }
 
@@ -76,5 +82,5 @@ pub fn metal(words: &[u32], version: u16, options: &Options) -> Outcome {
     settings.invariant_fp_math = options.strict_ieee;
     // Metal refuses a colour with fewer components than its attachment, and Direct3D does not.
     settings.pad_fragment_output_components = true;
-    compile::<targets::Msl>(words, &settings)
+    compile::<targets::Msl>(words, &settings, false)
 }

@@ -1,6 +1,7 @@
 //! Operators, and building and taking apart vectors and matrices.
 
 use hlslc_codegen::view::{self, BinaryOp, Comparison, Scalar, Type, Value};
+use hlslc_frontend::translation::Translation;
 use spirv::{Op, Word};
 
 use super::Writer;
@@ -58,6 +59,15 @@ impl Writer<'_, '_> {
             BinaryOp::FDiv => Op::FDiv,
             BinaryOp::FRem => Op::FRem,
         };
+        // WGSL shifts by 32-bit counts, and naga cannot narrow a longer constant.
+        if matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr)
+            && self.m.input.vulkan.translation == Some(Translation::Wgsl)
+            && let Some(counts) = self.function.constant(right)
+        {
+            let counts = self.m.exact_constant(ty.made_of(Ty::UINT), counts);
+            let operands = [self.get(left).id, counts.id];
+            return self.op(opcode, ty, &operands);
+        }
         self.apply(opcode, ty, &[left, right])
     }
 

@@ -115,6 +115,8 @@ impl Writer<'_, '_> {
             TessLevelInner => (Ty::FLOAT, Some(2)),
             FrontFacing | HelperInvocation | FullyCoveredEXT | CullPrimitiveEXT => (Ty::BOOL, None),
             GlobalInvocationId | WorkgroupId | LocalInvocationId => (Ty::UINT.times(3), None),
+            // SPIRV-Cross casts GLSL's other signed built-ins, and GLSL ES converts nothing.
+            InvocationId if self.m.is_for_glsl() => (Ty::INT, None),
             SampleMask | ViewportMaskNV => (Ty::UINT, Some(1)),
             _ => (Ty::UINT, None),
         }
@@ -188,6 +190,9 @@ impl Writer<'_, '_> {
             BuiltIn::PrimitiveId => Some(("'SV_PrimitiveID'", Since::new(0, 320, 230, 0))),
             BuiltIn::Layer if class == StorageClass::Input => {
                 Some(("reading 'SV_RenderTargetArrayIndex'", Since::new(430, 320, 0, NEVER)))
+            }
+            BuiltIn::ViewportIndex if class == StorageClass::Input => {
+                Some(("reading 'SV_ViewportArrayIndex'", Since::new(430, 0, 0, 0)))
             }
             _ => None,
         };

@@ -93,6 +93,7 @@ impl Writer<'_, '_> {
     fn pixel_modes(&mut self) {
         self.mode(ExecutionMode::OriginUpperLeft, &[]);
         if self.entry.early_depth_stencil {
+            self.m.translate("'[earlydepthstencil]'", Since::new(0, 310, 0, 0));
             self.mode(ExecutionMode::EarlyFragmentTests, &[]);
         }
         if self.entry.waves_include_helpers {

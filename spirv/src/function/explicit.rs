@@ -59,10 +59,15 @@ fn sign_rule(op: Op, operands: &[Word]) -> Option<(std::ops::Range<usize>, Optio
     })
 }
 
-/// Which languages have a wave operation, if not all that have waves.
+/// Which languages have a wave operation, if not all that have waves. `ty` is that of its value.
 fn wave_support(op: Op, ty: Ty) -> Option<Since> {
     use Op::*;
+    let is_wave =
+        (GroupNonUniformElect as Word..=GroupNonUniformQuadSwap as Word).contains(&(op as Word));
     Some(match op {
+        _ if !is_wave => return None,
+        GroupNonUniformAllEqual if ty.scalar() == Scalar::I64 => Since::new(NEVER, NEVER, 0, NEVER),
+        _ if ty.scalar() == Scalar::I64 => Since::new(NEVER, NEVER, 0, 0),
         GroupNonUniformAll
         | GroupNonUniformAny
         | GroupNonUniformBallot
@@ -76,13 +81,25 @@ fn wave_support(op: Op, ty: Ty) -> Option<Since> {
         GroupNonUniformElect | GroupNonUniformAllEqual | GroupNonUniformBallotBitCount => {
             Since::new(0, 0, 0, NEVER)
         }
-        _ if (GroupNonUniformElect as Word..=GroupNonUniformQuadSwap as Word)
-            .contains(&(op as Word)) =>
-        {
-            Since::new(NEVER, NEVER, 0, 0)
-        }
-        _ => return None,
+        _ => Since::new(NEVER, NEVER, 0, 0),
     })
+}
+
+/// An operation that the first versions of GLSL lack, and those that have it.
+fn late_operation(op: Op, operands: &[Word]) -> Option<(&'static str, Since)> {
+    let (name, glsl, es) = match op {
+        Op::BitCount => ("'countbits'", 400, 310),
+        Op::BitReverse => ("'reversebits'", 400, 310),
+        Op::ExtInst => match Glsl::from_u32(operands[1])? {
+            Glsl::FindILsb => ("'firstbitlow'", 400, 310),
+            Glsl::FindSMsb | Glsl::FindUMsb => ("'firstbithigh'", 400, 310),
+            Glsl::PackHalf2x16 => ("'f32tof16'", 420, 0),
+            Glsl::UnpackHalf2x16 => ("'f16tof32'", 420, 0),
+            _ => return None,
+        },
+        _ => return None,
+    };
+    Some((name, Since::new(glsl, es, 0, 0)))
 }
 
 struct Rewriter<'r, 'w, 'a> {
@@ -139,12 +156,22 @@ impl Rewriter<'_, '_, '_> {
         }
         let &[type_id, id, ref operands @ ..] = words else { return None };
         let ty = self.value(id).filter(|_| has_typed_result(op))?.ty;
-        if let Some(since) = wave_support(op, ty) {
+        let compared =
+            (op == Op::GroupNonUniformAllEqual).then(|| self.value(operands[1])).flatten();
+        if let Some(since) = wave_support(op, compared.map_or(ty, |it| it.ty)) {
             self.out.m.translate("this wave operation", since);
+        }
+        if let Some((name, since)) = late_operation(op, operands) {
+            self.out.m.translate(name, since);
         }
         let result = match self.comparison(op, ty, operands) {
             None if op == Op::Bitcast => self.regroup(self.value(operands[0])?, ty)?,
-            None if self.is_for_naga => self.with_signs(op, ty, operands)?,
+            None if self.is_for_naga => {
+                self.in_a_plane(op, ty, operands).or_else(|| self.with_signs(op, ty, operands))?
+            }
+            None if op == Op::ExtInst && operands[1] == Glsl::UnpackHalf2x16 as Word => {
+                self.with_signs(op, ty, operands)?
+            }
             result => result?,
         };
         let copy = if result.ty == ty { Op::CopyObject } else { Op::Bitcast };
@@ -216,9 +243,29 @@ impl Rewriter<'_, '_, '_> {
         Some(out.op(Op::CompositeConstruct, pair, &halves))
     }
 
+    /// WGSL's geometric functions take no scalars, so each becomes a vector along an axis.
+    fn in_a_plane(&mut self, op: Op, ty: Ty, operands: &[Word]) -> Option<Val> {
+        (op == Op::ExtInst && ty.components() == 1).then_some(())?;
+        let (function, mut arguments) =
+            (Glsl::from_u32(operands[1])?, Words::from_slice(&operands[2..]));
+        let vectors = match function {
+            Glsl::Normalize => 1,
+            Glsl::Reflect | Glsl::Refract => 2,
+            Glsl::FaceForward => 3,
+            _ => return None,
+        };
+        for argument in &mut arguments[..vectors] {
+            let parts = [*argument, self.out.m.splat(ty, 0.0)];
+            *argument = self.out.op(Op::CompositeConstruct, ty.times(2), &parts).id;
+        }
+        let result = self.out.glsl(function, ty.times(2), &arguments);
+        Some(self.out.op(Op::CompositeExtract, ty, &[result.id, 0]))
+    }
+
     /// WGSL has no `isnan` or `isinf`.
     fn classify(&mut self, op: Op, ty: Ty, number: Word) -> Option<Val> {
-        let number = self.value(number).filter(|it| it.ty.scalar() == Scalar::F32)?;
+        let number = self.value(number).filter(|it| it.ty.scalar() != Scalar::F64)?;
+        let number = self.out.convert(number, Ty::FLOAT);
         let word = ty.made_of(Ty::UINT);
         let [magnitude, infinity] =
             [i32::MAX as u32, f32::INFINITY.to_bits()].map(|it| self.out.m.splat(word, it.into()));

@@ -1,24 +1,13 @@
-//! Loads, stores and atomic operations on variables and buffers.
+//! Pointers to places, and loads and stores through them.
 
-use hlslc_codegen::view::{
-    AtomicOp, Handle, Index, Kind, Offset, Place, Scalar, Step, Storage, Type, Value, VariableId,
-};
+use hlslc_codegen::view::{Handle, Index, Offset, Place, Scalar, Step, Type, Value};
 use hlslc_frontend::layout::{Shape, TypeLayoutId};
 use hlslc_frontend::program::Orientation;
-use hlslc_frontend::translation::Since;
 use spirv::{Capability, MemoryAccess, Op, Scope, StorageClass, Word};
 
 use super::Writer;
-use super::signs::Flavour;
 use crate::builder::{Words, concat};
-use crate::module::{NEVER, StoredMatrix, Ty, Val, View, member_index};
-
-#[derive(Clone, Copy)]
-pub(super) struct Variable {
-    id: Word,
-    class: StorageClass,
-    element: Ty,
-}
+use crate::module::{StoredMatrix, Ty, Val, View, member_index};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pointer {
@@ -48,6 +37,10 @@ impl Writer<'_, '_> {
         if let Some(place) = self.in_words(place) {
             return self.load_words(place, ty);
         }
+        if let Some(vector) = self.split_vector(place) {
+            let loaded = self.load_split(vector);
+            return self.loaded_as(loaded, ty);
+        }
         let pointer = self.pointer(place, ty);
         let loaded = self.read(pointer);
         self.loaded_as(loaded, ty)
@@ -60,6 +53,7 @@ impl Writer<'_, '_> {
                 self.write_texel(handle, coordinate, sample, value)
             }
             _ if let Some(place) = self.in_words(place) => self.store_words(place, value),
+            _ if let Some(vector) = self.split_vector(place) => self.store_split(vector, value),
             _ => {
                 let pointer = self.pointer(place, self.type_of(value));
                 let value = self.get_stored(value, pointer.pointee);
@@ -67,24 +61,6 @@ impl Writer<'_, '_> {
             }
         }
         None
-    }
-
-    /// Stores every element of a local array.
-    pub(super) fn fill(&mut self, array: VariableId, elements: &[Value]) {
-        let Variable { id, element, .. } = self.variable(array);
-        let parts: Vec<_> = elements.iter().map(|&it| self.get_stored(it, element).id).collect();
-        let element_id = self.m.type_id(element);
-        let ty = self.m.out.array(element_id, Some(parts.len() as u32), None);
-        // Any other type took an instruction to convert.
-        let is_constant = |&value: &Value| {
-            self.function.constant(value).is_some()
-                && self.m.lower(self.function[value].ty, element.signed) == element
-        };
-        let whole = match elements.iter().all(is_constant) {
-            true => self.m.out.constant(Op::ConstantComposite, ty, &parts),
-            false => self.raw_op(Op::CompositeConstruct, ty, &parts),
-        };
-        self.effect(Op::Store, &[id, whole]);
     }
 
     pub(super) fn read(&mut self, pointer: Pointer) -> Val {
@@ -157,7 +133,7 @@ impl Writer<'_, '_> {
         Pointer { alignment, ..Pointer::new(id, pointee, Some(Scope::QueueFamily)) }
     }
 
-    fn pointer(&mut self, place: &Place, accessed: Ty) -> Pointer {
+    pub(super) fn pointer(&mut self, place: &Place, accessed: Ty) -> Pointer {
         match *place {
             Place::Record { record, ref offset, .. } => {
                 self.record_pointer(record, offset, accessed)
@@ -178,97 +154,6 @@ impl Writer<'_, '_> {
                 self.texel_pointer(handle, coordinate, sample)
             }
         }
-    }
-
-    fn variable(&mut self, id: VariableId) -> Variable {
-        if let Some(&known) = self.variables.get(&id) {
-            return known;
-        }
-        let declared = &self.m.input.source.variables[id];
-        let Flavour { signed, opaque } = self.flavours[self.function.values.len() + id.index()];
-        let mut element = Ty { opaque, ..self.m.lower(declared.element, signed) };
-        if !element.is_int() && self.is_used_atomically(id) {
-            element = element.made_of(integer_as_wide_as(element));
-        }
-        let mut ty = self.m.type_id(element);
-        if declared.count > 1 {
-            ty = self.m.out.array(ty, Some(declared.count), None);
-        }
-        let (class, initial) = match &declared.storage {
-            Storage::Local => (StorageClass::Function, None),
-            Storage::GroupShared => (StorageClass::Workgroup, None),
-            Storage::Constant(bits) => {
-                let elements = bits.chunks(element.components());
-                let ids: Vec<_> =
-                    elements.map(|it| self.m.constant(declared.element, signed, it).id).collect();
-                let table = if declared.count > 1 {
-                    self.m.out.constant(Op::ConstantComposite, ty, &ids)
-                } else {
-                    ids[0]
-                };
-                (StorageClass::Private, Some(table))
-            }
-        };
-        if class == StorageClass::Workgroup && self.entry.thread_group.is_none() {
-            self.m.span = declared.span;
-            self.m.error(format!(
-                "a {} shader cannot use groupshared memory",
-                self.entry.stage.name()
-            ));
-        }
-        let variable =
-            Variable { id: self.declare(&declared.name, class, ty, initial), class, element };
-        if class == StorageClass::Function {
-            self.describe_memory(declared, variable.id);
-        }
-        self.variables.insert(id, variable);
-        variable
-    }
-
-    pub(super) fn declare(
-        &mut self,
-        name: &str,
-        class: StorageClass,
-        ty: Word,
-        initial: Option<Word>,
-    ) -> Word {
-        if class != StorageClass::Function {
-            let id = self.m.out.variable(name, class, ty, initial);
-            self.mention(id, class);
-            return id;
-        }
-        let (pointer, id) = (self.m.out.pointer(class, ty), self.m.out.id());
-        self.locals.push_parts(Op::Variable, &[pointer, id, class as Word], initial.as_slice());
-        id
-    }
-
-    fn is_used_atomically(&self, id: VariableId) -> bool {
-        self.function.instructions().any(|(_, instruction)| match &instruction.kind {
-            Kind::Atomic { place, .. } => {
-                matches!(**place, Place::Variable { variable, .. } if variable == id)
-            }
-            _ => false,
-        })
-    }
-
-    fn variable_pointer(
-        &mut self,
-        id: VariableId,
-        index: Value,
-        component: Option<Value>,
-    ) -> Pointer {
-        let variable = self.variable(id);
-        let index = Some(index).filter(|_| self.m.input.source.variables[id].count > 1);
-        let component = component.filter(|_| variable.element.components() > 1);
-        let indices: Words = index.into_iter().chain(component).map(|it| self.get(it).id).collect();
-        let pointee = if component.is_some() { variable.element.part() } else { variable.element };
-        let pointee_id = self.m.type_id(pointee);
-        let shared_with = (variable.class == StorageClass::Workgroup).then_some(Scope::Workgroup);
-        Pointer::new(
-            self.chain(variable.id, variable.class, pointee_id, &indices),
-            pointee,
-            shared_with,
-        )
     }
 
     fn index(&mut self, index: Index) -> Word {
@@ -365,80 +250,9 @@ impl Writer<'_, '_> {
         };
         Some((indices, pointee, path.leaf))
     }
-
-    pub(super) fn atomic(
-        &mut self,
-        op: AtomicOp,
-        place: &Place,
-        value: Value,
-        comparand: Option<Value>,
-    ) -> Val {
-        let ty = self.type_of(value);
-        let pointer = match *place {
-            Place::Buffer { handle, element, ref offset }
-                if !ty.is_int() || self.in_words(place).is_some() =>
-            {
-                self.bits_pointer(handle, element, offset, integer_as_wide_as(ty))
-            }
-            Place::Variable { variable, .. }
-                if self.variable(variable).class != StorageClass::Workgroup =>
-            {
-                return self.unsupported("an atomic operation on a local variable", ty);
-            }
-            Place::Device { .. } => self.pointer(place, integer_as_wide_as(ty)),
-            _ => self.pointer(place, ty),
-        };
-        if !pointer.pointee.is_int() && op != AtomicOp::Exchange {
-            return self.unsupported("this atomic operation on a texture or buffer of floats", ty);
-        }
-        if ty.scalar().bits() == 64 {
-            self.m.require(Capability::Int64Atomics);
-        }
-        let is_signed = matches!(op, AtomicOp::SMin | AtomicOp::SMax);
-        if (is_signed || matches!(op, AtomicOp::UMin | AtomicOp::UMax))
-            && is_signed != pointer.pointee.signed
-        {
-            self.m.translate(
-                "an atomic minimum or maximum of another sign than its memory",
-                Since::new(NEVER, NEVER, 0, NEVER),
-            );
-        }
-        if let Place::Texel { .. } = place {
-            self.m.translate(
-                "an atomic operation on a texture or typed buffer",
-                Since::new(0, 320, 310, NEVER),
-            );
-        }
-        let opcode = match op {
-            AtomicOp::Add => Op::AtomicIAdd,
-            AtomicOp::And => Op::AtomicAnd,
-            AtomicOp::Or => Op::AtomicOr,
-            AtomicOp::Xor => Op::AtomicXor,
-            AtomicOp::SMin => Op::AtomicSMin,
-            AtomicOp::SMax => Op::AtomicSMax,
-            AtomicOp::UMin => Op::AtomicUMin,
-            AtomicOp::UMax => Op::AtomicUMax,
-            AtomicOp::Exchange => Op::AtomicExchange,
-            AtomicOp::CompareExchange => Op::AtomicCompareExchange,
-        };
-        let scope = match place {
-            Place::Variable { .. } | Place::Record { .. } => {
-                self.m.out.uint(Scope::Workgroup as Word)
-            }
-            _ => self.device_scope(),
-        };
-        let relaxed = self.m.out.uint(0);
-        let mut operands =
-            concat(&[pointer.id, scope, relaxed], comparand.map(|_| relaxed).as_slice());
-        operands.extend(
-            [value].into_iter().chain(comparand).map(|it| self.get_stored(it, pointer.pointee).id),
-        );
-        let old = self.op(opcode, pointer.pointee, &operands);
-        self.loaded_as(old, ty)
-    }
 }
 
-fn integer_as_wide_as(ty: Ty) -> Ty {
+pub(super) fn integer_as_wide_as(ty: Ty) -> Ty {
     match ty.scalar().bits() {
         16 => Ty::new(Scalar::I16, 1),
         64 => Ty::new(Scalar::I64, 1),

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod arrays;
+mod atomics;
 mod built_ins;
 mod conversions;
 mod debug;
@@ -22,6 +23,7 @@ mod stages;
 pub(crate) mod subroutines;
 mod system;
 mod textures;
+mod variables;
 mod waves;
 mod words;
 
@@ -110,7 +112,7 @@ struct Writer<'w, 'a> {
     precise: bool,
     /// Whether an instruction has ended the invocation, and with it the block.
     has_ended_block: bool,
-    variables: FxHashMap<VariableId, memory::Variable>,
+    variables: FxHashMap<VariableId, variables::Variable>,
     queries: FxHashMap<Value, Word>,
     argument_classes: FxHashMap<RecordId, StorageClass>,
     /// What `DispatchMesh` leaves for the end of the function to do.

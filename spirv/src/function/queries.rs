@@ -44,7 +44,7 @@ impl Writer<'_, '_> {
                 let length = self.op(Op::ArrayLength, Ty::UINT, &[block, 0]);
                 let (op, factor) = match is_raw {
                     true => (Op::IMul, 4),
-                    false if self.m.is_of_words(resource) => (Op::UDiv, resource.stride / 4),
+                    false if self.m.is_of_words(handle.resource) => (Op::UDiv, resource.stride / 4),
                     false => return Some(length),
                 };
                 let factor = self.m.out.uint(factor);

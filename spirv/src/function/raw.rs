@@ -35,7 +35,7 @@ impl Writer<'_, '_> {
     }
 
     fn integer_pointer(&mut self, handle: Handle, unit: Ty, index: UnitIndex) -> Pointer {
-        let is_raw = self.m.is_of_words(&self.m.input.layout.resources[handle.resource]);
+        let is_raw = self.m.is_of_words(handle.resource);
         let view =
             if is_raw && unit == Ty::UINT { View::Declared } else { View::Integers(unit.scalar()) };
         let constant = self.m.out.uint(index.constant);

@@ -396,7 +396,9 @@ impl<'a> Writer<'_, 'a> {
             (Evaluation::Snapped, Some(offset)) => {
                 (Glsl::InterpolateAtOffset, Some(self.snapped(offset)))
             }
-            (Evaluation::AtSample, Some(sample)) => (Glsl::InterpolateAtSample, Some(sample.id)),
+            (Evaluation::AtSample, Some(_)) => {
+                (Glsl::InterpolateAtSample, Some(self.sample_index(Some(operands[0]))))
+            }
             _ => (Glsl::InterpolateAtCentroid, None),
         };
         self.m.require(Capability::InterpolationFunction);

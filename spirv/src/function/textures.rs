@@ -131,6 +131,7 @@ impl Writer<'_, '_> {
     /// Runs the plain form of an instruction, or its sparse form and records the status.
     fn read_texel(
         &mut self,
+        image: Image,
         [plain, sparse_op]: [Op; 2],
         ty: Ty,
         operands: &[Word],
@@ -138,6 +139,10 @@ impl Writer<'_, '_> {
     ) -> Val {
         let Some(result) = sparse else { return self.op(plain, ty, operands) };
         self.m.require(Capability::SparseResidency);
+        if matches!(image.dimension, Dim::Dim1D | Dim::DimBuffer) {
+            let since = Since::new(NEVER, NEVER, 0, 0);
+            self.m.translate("the status of a read in one dimension", since);
+        }
         let pair = Ty { shape: Type::Sparse(ty.scalar(), ty.components() as u8), ..ty };
         let pair = self.op(sparse_op, pair, operands);
         // A status is 0 or 1, so that a buffer's can be a constant.
@@ -199,7 +204,7 @@ impl Writer<'_, '_> {
         let ty = image.component.times(if call.compare.is_some() { 1 } else { 4 });
         let operands =
             [&[id], &coordinate[..], &self.ids(call.compare.as_slice()), &extras.0].concat();
-        self.read_texel(ops, ty, &operands, sparse)
+        self.read_texel(image, ops, ty, &operands, sparse)
     }
 
     /// The coordinate moved by an offset in texels, which Vulkan would want to be constant. Between
@@ -259,7 +264,7 @@ impl Writer<'_, '_> {
                 }
                 extras.add(flag, &[offset]);
             }
-            this.read_texel(ops, ty, &concat(&operands, &extras.0), sparse)
+            this.read_texel(image, ops, ty, &concat(&operands, &extras.0), sparse)
         };
         let single = |this: &mut Self, offset: Value| {
             let operand = match this.constant_offset(offset) {
@@ -331,8 +336,10 @@ impl Writer<'_, '_> {
         }
         match call.level {
             _ if !image.multisampled => {}
-            Level::Sample(sample) => extras.add(ImageOperands::SAMPLE, &self.ids(&[sample])),
-            _ => extras.add(ImageOperands::SAMPLE, &[self.m.out.uint(0)]),
+            Level::Sample(sample) => {
+                extras.add(ImageOperands::SAMPLE, &[self.sample_index(Some(sample))])
+            }
+            _ => extras.add(ImageOperands::SAMPLE, &[self.sample_index(None)]),
         }
         self.share_texel(call.texture, ImageOperands::MAKE_TEXEL_VISIBLE, &mut extras);
         let is_subpass = image.dimension == Dim::DimSubpassData;
@@ -347,11 +354,22 @@ impl Writer<'_, '_> {
             false => [Op::ImageFetch, Op::ImageSparseFetch],
         };
         self.read_texel(
+            image,
             ops,
             image.component.times(4),
             &concat(&[id, coordinate], &extras.0),
             sparse,
         )
+    }
+
+    /// The first sample by default. GLSL takes only a signed index, and SPIRV-Cross may not cast.
+    pub(super) fn sample_index(&mut self, sample: Option<Value>) -> Word {
+        match (sample, self.m.is_for_glsl()) {
+            (Some(sample), true) => self.get_as(sample, Ty::INT),
+            (Some(sample), false) => self.get(sample).id,
+            (None, true) => self.m.exact_constant(Ty::INT, &[0]).id,
+            (None, false) => self.m.out.uint(0),
+        }
     }
 
     /// Under Vulkan's memory model each access says who shares it.

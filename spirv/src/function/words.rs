@@ -31,7 +31,7 @@ impl Writer<'_, '_> {
         let Place::Buffer { handle, element, ref offset } = *place else { return None };
         let is_in_words = match self.field_at(handle, offset.constant) {
             Some((.., form)) => !matches!(form, Form::Typed(_)),
-            None => self.m.is_of_words(&self.m.input.layout.resources[handle.resource]),
+            None => self.m.is_of_words(handle.resource),
         };
         is_in_words.then_some(BufferPlace { handle, element, offset })
     }

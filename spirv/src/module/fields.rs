@@ -3,12 +3,14 @@
 //! Neither lets a struct state its offsets. So that a buffer holds the same bytes on every target,
 //! gaps are filled with padding, and what would still land elsewhere is declared as plain words.
 
-use hlslc_frontend::layout::{Member, Resource, Shape, TypeLayoutId, TypeLayouts};
+use hlslc_codegen::view::{Function, Kind, Place, Step};
+use hlslc_frontend::layout::{Member, Resource, ResourceId, Shape, TypeLayoutId, TypeLayouts};
 use hlslc_frontend::program::ResourceKind;
 use hlslc_frontend::translation::Translation;
+use rustc_hash::FxHashSet;
 use spirv::{Decoration, Word};
 
-use super::{Module, StoredMatrix, Ty, unqualified};
+use super::{Input, Module, StoredMatrix, Ty, unqualified};
 
 pub(crate) const ROW: u32 = 16;
 
@@ -128,6 +130,29 @@ impl Fields {
     }
 }
 
+/// The buffers with an atomic operation on a float or on a vector's component, if they are for
+/// WGSL. It has neither, and cannot declare one binding with two types.
+pub(super) fn untyped_atomics(input: Input) -> FxHashSet<ResourceId> {
+    if input.vulkan.translation != Some(Translation::Wgsl) {
+        return FxHashSet::default();
+    }
+    let buffer = |function: &Function, kind: &Kind| {
+        let Kind::Atomic { place, value, .. } = kind else { return None };
+        let Place::Buffer { handle, ref offset, .. } = **place else { return None };
+        let (ty, contents) =
+            (function[*value].ty, input.layout.resources[handle.resource].contents?);
+        let path = offset.path(&input.layout.types, contents, ty)?;
+        let is_component = matches!(path.steps.last(), Some(Step::Component(_)));
+        (is_component || ty.scalar().is_float()).then_some(handle.resource)
+    };
+    let functions = input.source.functions.iter();
+    functions
+        .flat_map(|function| {
+            function.instructions().filter_map(|(_, it)| buffer(function, &it.kind))
+        })
+        .collect()
+}
+
 impl Module<'_> {
     fn placement(&self, resource: &Resource) -> Option<Placement> {
         match self.input.vulkan.translation? {
@@ -139,12 +164,14 @@ impl Module<'_> {
     }
 
     /// Whether a buffer is declared as an array of 32-bit words.
-    pub fn is_of_words(&self, resource: &Resource) -> bool {
+    pub fn is_of_words(&self, id: ResourceId) -> bool {
+        let resource = &self.input.layout.resources[id];
         let is_misplaced = |(placement, element): (Placement, TypeLayoutId)| {
             let extent = placement.extent(&self.input.layout.types, element);
             extent.is_none_or(|it| it.size.next_multiple_of(it.alignment) != resource.stride)
         };
         resource.ty.kind == ResourceKind::ByteAddressBuffer
+            || self.untyped_atomics.contains(&id)
             || resource.stride > 0
                 && self.placement(resource).zip(resource.contents).is_some_and(is_misplaced)
     }

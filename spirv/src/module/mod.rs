@@ -24,7 +24,7 @@ use hlslc_frontend::{Diagnostics, Interner, Options, Span};
 pub(crate) use images::Image;
 use indexmap::IndexMap;
 pub(crate) use resources::{Descriptors, View, is_coherent};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use spirv::{Capability, Op, Word};
 pub(crate) use translatable::NEVER;
 pub(crate) use types::{Ty, Val};
@@ -57,6 +57,7 @@ pub(crate) struct Module<'a> {
     block_types: FxHashMap<buffers::Block, Word>,
     descriptors: IndexMap<resources::Key, Descriptors, FxBuildHasher>,
     fields: FxHashMap<ResourceId, Option<Rc<[fields::Field]>>>,
+    untyped_atomics: FxHashSet<ResourceId>,
     specialization_constants: FxHashMap<GlobalId, Val>,
     described: debug::Described<'a>,
 }
@@ -74,6 +75,7 @@ impl<'a> Module<'a> {
             block_types: FxHashMap::default(),
             descriptors: IndexMap::default(),
             fields: FxHashMap::default(),
+            untyped_atomics: fields::untyped_atomics(input),
             specialization_constants: FxHashMap::default(),
             described: debug::Described::new(input),
         };

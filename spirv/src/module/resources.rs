@@ -158,7 +158,7 @@ impl Module<'_> {
         let contents = match (view, resource.ty.kind) {
             (View::Counter, _) => Contents::Counter,
             (View::Integers(scalar), _) => Contents::Integers(scalar),
-            _ if self.is_of_words(resource) => Contents::Integers(Scalar::I32),
+            _ if self.is_of_words(id) => Contents::Integers(Scalar::I32),
             _ if self.fields(id).is_some() => Contents::Fields(id),
             (_, ConstantBuffer | TextureBuffer) => Contents::Members(self.block_members(resource)?),
             _ => Contents::Elements(resource.contents?, resource.stride),

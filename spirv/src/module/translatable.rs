@@ -64,6 +64,10 @@ fn feature(capability: Capability) -> Option<(&'static str, Since)> {
 }
 
 impl Module<'_> {
+    pub fn is_for_glsl(&self) -> bool {
+        self.input.vulkan.translation.is_some_and(Translation::is_glsl)
+    }
+
     /// Reports a feature if the module is to be translated to a language that lacks it.
     pub fn translate(&mut self, feature: &str, since: Since) {
         if let Some(message) = self.input.vulkan.translation.and_then(|it| it.lacks(feature, since))
