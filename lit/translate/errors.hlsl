@@ -4,6 +4,9 @@
 // RUN: not %hlslc -T ps_6_0 -E gather --target=glsl --glsl-version=330 %s 2>&1 | FileCheck %s --check-prefix=OLD
 // RUN: not %hlslc -T ps_6_0 -E wave --target=glsl %s 2>&1 | FileCheck %s --check-prefix=WAVE
 // RUN: not %hlslc -T ps_6_0 -E long_wave --target=glsl %s 2>&1 | FileCheck %s --check-prefix=LONG
+// RUN: not %hlslc -T ps_6_0 -E ramp --target=glsl %s 2>&1 | FileCheck %s --check-prefix=RAMP
+// RUN: not %hlslc -T ps_6_0 -E cascade --target=glsl --glsl-version=410 %s 2>&1 | FileCheck %s --check-prefix=CASCADE
+// RUN: not %hlslc -T ps_6_7 -E coarse --target=wgsl %s 2>&1 | FileCheck %s --check-prefix=COARSE
 // RUN: not %hlslc -T ps_6_0 -E status --target=glsl %s 2>&1 | FileCheck %s --check-prefix=STATUS
 // RUN: not %hlslc -T ps_6_0 -E exact --target=wgsl %s 2>&1 | FileCheck %s --check-prefix=EXACT
 // RUN: %hlslc -T ps_6_0 -E exact --target=wgsl -Wno-unsupported-precise %s
@@ -38,6 +41,18 @@ float4 long_wave(float x : X) : SV_Target {
   // LONG: errors.hlsl:[[#@LINE+1]]:{{.*}} error: this wave operation is not supported in GLSL
   return WaveReadLaneFirst((uint64_t)x);
 }
+
+Texture1D<float> depths;
+Texture2DArray<float> cascades;
+SamplerComparisonState nearer;
+// RAMP: errors.hlsl:[[#@LINE+1]]:{{.*}} error: comparing with a 1D texture is not supported in GLSL
+float4 ramp(float x : X) : SV_Target { return depths.SampleCmp(nearer, x, 0.5); }
+// CASCADE: errors.hlsl:[[#@LINE+1]]:{{.*}} error: 'SampleCmp' of an array with an offset needs --glsl-version=430
+float4 cascade(float3 at : AT) : SV_Target { return cascades.SampleCmp(nearer, at, 0.5, int2(0, 1)); }
+#if __SHADER_TARGET_MINOR >= 7
+// COARSE: errors.hlsl:[[#@LINE+1]]:{{.*}} error: comparing at a chosen level of detail is not supported in WGSL
+float4 coarse(float3 at : AT) : SV_Target { return cascades.SampleCmpLevel(nearer, at, 0.5, 2); }
+#endif
 
 float4 status() : SV_Target {
   uint mapped;

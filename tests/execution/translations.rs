@@ -1,5 +1,7 @@
 //! What GLSL and WGSL must be given in another form than Vulkan is.
 
+use ash::vk;
+
 use crate::harness::{Sampler, Shader, Target, Texture};
 
 fn counting(count: u16) -> Vec<f32> {
@@ -138,6 +140,22 @@ fn a_texture_of_depths_is_compared_sampled_and_loaded() {
         .sampler("s1", Sampler::Point)
         .everywhere()
         .dispatch(1);
+}
+
+#[test]
+fn an_array_of_textures_counts_its_layers() {
+    let shape = Texture { kind: vk::ImageViewType::TYPE_2D_ARRAY, layers: 3, ..Texture::d2(2, 1) };
+    let body =
+        "float3 size; layers.GetDimensions(size.x, size.y, size.z); Out[0] = size.zxyz * In[0];";
+    Shader::with_body(
+        "Texture2DArray<float> layers : register(t1);",
+        body,
+        &[2.0f32],
+        &[[6.0f32, 4.0, 2.0, 6.0]],
+    )
+    .texture("t1", shape, &counting(6))
+    .everywhere()
+    .dispatch(1);
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::error::Error;
 use naga::back::wgsl::{WriterFlags, write_string};
 use naga::front::spv::{self, Frontend};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Expression, Function, ImageQuery, TypeInner};
 
 use crate::Translated;
 
@@ -25,6 +26,7 @@ pub fn translate(words: &[u32]) -> Result<Translated, Failure> {
     let mut module = Frontend::new(counted, &settings).parse().map_err(|error| {
         ((read.get() < words.len()).then(|| read.get() - 1), root_cause(&error))
     })?;
+    count_layers(&mut module);
     validate(&module)?;
     naga::compact::compact(&mut module, naga::compact::KeepUnused::No);
     let body = write_string(&module, &validate(&module)?, WriterFlags::empty());
@@ -36,6 +38,27 @@ pub fn translate(words: &[u32]) -> Result<Translated, Failure> {
         naga::front::wgsl::parse_str(&text).map_err(|error| (None, error.message().into()))?;
     validate(&written).map_err(|(_, why)| (None, why))?;
     Ok(Translated { entry_point: written.entry_points[0].name.clone(), text })
+}
+
+/// SPIR-V gives an array's layers after its size, and naga reads that as a size alone.
+fn count_layers(module: &mut naga::Module) {
+    let is_array = |image: &Expression| {
+        matches!(*image, Expression::GlobalVariable(it) if matches!(
+            module.types[module.global_variables[it].ty].inner,
+            TypeInner::Image { arrayed: true, .. }
+        ))
+    };
+    for (_, Function { expressions, .. }) in module.functions.iter_mut() {
+        for handle in expressions.iter().map(|(handle, _)| handle).collect::<Vec<_>>() {
+            if let Expression::AccessIndex { base, index: 2 } = expressions[handle]
+                && let Expression::ImageQuery { image, .. } = expressions[base]
+                && is_array(&expressions[image])
+            {
+                expressions[handle] =
+                    Expression::ImageQuery { image, query: ImageQuery::NumLayers };
+            }
+        }
+    }
 }
 
 /// naga looks for a width only among declared types, and not in expressions.

@@ -166,6 +166,17 @@ impl Rewriter<'_, '_, '_> {
         }
         let result = match self.comparison(op, ty, operands) {
             None if op == Op::Bitcast => self.regroup(self.value(operands[0])?, ty)?,
+            // The count of an array's layers can be mended only where it is taken out alone.
+            None if self.is_for_naga
+                && ty.components() == 3
+                && matches!(op, Op::ImageQuerySize | Op::ImageQuerySizeLod) =>
+            {
+                let size = self.out.op(op, ty, operands);
+                let parts: Words = (0..3)
+                    .map(|at| self.out.op(Op::CompositeExtract, Ty::UINT, &[size.id, at]).id)
+                    .collect();
+                self.out.op(Op::CompositeConstruct, ty, &parts)
+            }
             None if self.is_for_naga => {
                 self.in_a_plane(op, ty, operands).or_else(|| self.with_signs(op, ty, operands))?
             }

@@ -195,6 +195,9 @@ impl Writer<'_, '_> {
         if implicit {
             self.form_quads();
         }
+        if call.compare.is_some() {
+            self.translate_comparison(call, image, implicit);
+        }
         let ops = match (call.compare.is_some(), implicit) {
             (false, true) => [Op::ImageSampleImplicitLod, Op::ImageSparseSampleImplicitLod],
             (false, false) => [Op::ImageSampleExplicitLod, Op::ImageSparseSampleExplicitLod],
@@ -205,6 +208,25 @@ impl Writer<'_, '_> {
         let operands =
             [&[id], &coordinate[..], &self.ids(call.compare.as_slice()), &extras.0].concat();
         self.read_texel(image, ops, ty, &operands, sparse)
+    }
+
+    fn translate_comparison(&mut self, call: &TextureCall, image: Image, is_implicit: bool) {
+        let chooses_level = match call.level {
+            Level::Explicit(level) => self.function.constant(level) != Some(&[0]),
+            level => matches!(level, Level::Bias(_) | Level::Gradient(..)),
+        };
+        // naga would compare with the first level.
+        if chooses_level {
+            self.m.translate("comparing at a chosen level of detail", Since::new(0, 0, 0, NEVER));
+        }
+        let is_shift = |&it: &Value| self.function.constant(it).is_some_and(|it| it != [0, 0]);
+        let has_layers = call.coordinate.is_some_and(|it| self.type_of(it).components() > 2);
+        if image.dimension == Dim::Dim1D {
+            self.m.translate("comparing with a 1D texture", Since::new(NEVER, NEVER, NEVER, NEVER));
+        } else if is_implicit && has_layers && call.offsets.iter().any(is_shift) {
+            self.m
+                .translate("'SampleCmp' of an array with an offset", Since::new(430, NEVER, 0, 0));
+        }
     }
 
     /// The coordinate moved by an offset in texels, which Vulkan would want to be constant. Between
