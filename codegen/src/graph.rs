@@ -125,6 +125,19 @@ impl Graph {
         self.order.iter().filter_map(|&header| self.loop_at(header))
     }
 
+    pub fn is_inside(&self, found: &Loop, node: usize) -> bool {
+        found.nodes.binary_search_by_key(&self.rank(node), |&it| self.rank(it)).is_ok()
+    }
+
+    /// The nodes outside a loop that it leads straight to.
+    pub fn exits(&self, found: &Loop) -> Vec<usize> {
+        let targets = found.nodes.iter().flat_map(|&node| self.successors(node));
+        let mut exits: Vec<_> = targets.copied().filter(|&it| !self.is_inside(found, it)).collect();
+        exits.sort_unstable();
+        exits.dedup();
+        exits
+    }
+
     fn number_dominator_tree(&mut self) {
         // First each range is counted from its dominator's start, and then from the entry's.
         for &node in self.order[1..].iter().rev() {

@@ -302,13 +302,7 @@ impl Importer<'_> {
     fn report_endless_loops(&mut self) {
         let blocks = self.blocks;
         for found in blocks.graph.loops() {
-            let inside: FxHashSet<_> = found.nodes.iter().collect();
-            if found
-                .nodes
-                .iter()
-                .flat_map(|&node| blocks.graph.successors(node))
-                .all(|to| inside.contains(to))
-            {
+            if blocks.graph.exits(&found).is_empty() {
                 let latch = blocks.latches(found.header).next().expect("a loop has a latch");
                 self.error(latch, "this loop has no way to end");
             }

@@ -6,6 +6,7 @@ mod hit_objects;
 mod nodes;
 mod pipeline;
 mod records;
+mod rules;
 mod stage;
 mod textures;
 mod variables;
@@ -16,16 +17,16 @@ use hlslc_frontend::layout::{Layout, ResourceId};
 use hlslc_frontend::options::{ShaderModel, Stage};
 use hlslc_frontend::program::{BranchHint, EntryPoint, LoopHint};
 use hlslc_frontend::{Diagnostics, Span};
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::Input;
 use crate::builder::Builder;
 use crate::ir::{
-    BlockId, Body, DxOp, Effect, Hint, Instruction, Module, Opcode, Operands, TypeId, Value,
+    BlockId, Body, Effect, Hint, Instruction, Module, Opcode, Operands, TypeId, Value,
 };
 use crate::linkage::{Linkage, Prototype};
+use rules::Origins;
 
 /// The scalars that one value has become.
 type Components = SmallVec<[Value; 4]>;
@@ -62,7 +63,7 @@ pub fn lower(
             crate::debug::set_aside(&mut body);
         }
         if !diagnostics.has_errors() {
-            source.check_available(&body, &origins, diagnostics);
+            source.check_rules(&body, &origins, diagnostics);
         }
         bodies.push(body);
     }
@@ -98,22 +99,7 @@ impl<'a> Source<'a> {
     fn entry(self) -> Option<&'a EntryPoint> {
         self.entry.map(|index| &self.input.program.entry_points[index])
     }
-
-    /// Reports the operations that survive, but that the stage or shader model lacks.
-    fn check_available(self, body: &Body, origins: &Origins, diagnostics: &mut Diagnostics) {
-        let operations = body.in_order().filter_map(|(_, instruction)| instruction.dx_op());
-        for op in operations.collect::<IndexSet<_, FxBuildHasher>>() {
-            let span = origins.get(&op).copied().unwrap_or(self.span);
-            let stage = self.entry().map(|entry| entry.stage);
-            if let Some(message) = op.unavailable(self.input.options.shader_model.0, stage) {
-                diagnostics.error(span, message);
-            }
-        }
-    }
 }
-
-/// Where the source first asks for each operation.
-type Origins = FxHashMap<DxOp, Span>;
 
 /// What outlives the lowering of one function.
 #[derive(Default)]

@@ -12,7 +12,7 @@ pub fn canonicalize(body: &mut Body) {
         // Only edges to a loop's header and exits move. One that shares any waits for a new graph.
         let mut changed = vec![false; before];
         for found in graph.loops().collect::<Vec<_>>().iter().rev() {
-            let exits = exits(&graph, found);
+            let exits = graph.exits(found);
             let targets = || exits.iter().chain([&found.header]);
             if !targets().any(|&node| changed[node]) && reshape(body, &graph, found, &exits) {
                 targets().for_each(|&node| changed[node] = true);
@@ -24,21 +24,9 @@ pub fn canonicalize(body: &mut Body) {
     }
 }
 
-fn contains(graph: &Graph, found: &Loop, node: usize) -> bool {
-    found.nodes.binary_search_by_key(&graph.rank(node), |&it| graph.rank(it)).is_ok()
-}
-
-fn exits(graph: &Graph, found: &Loop) -> Vec<usize> {
-    let targets = found.nodes.iter().flat_map(|&node| graph.successors(node));
-    let mut exits: Vec<_> = targets.copied().filter(|&it| !contains(graph, found, it)).collect();
-    exits.sort_unstable();
-    exits.dedup();
-    exits
-}
-
 /// Says whether it changed anything.
 fn reshape(body: &mut Body, graph: &Graph, found: &Loop, exits: &[usize]) -> bool {
-    let (header, is_inside) = (found.header, |&node: &usize| contains(graph, found, node));
+    let (header, is_inside) = (found.header, |&node: &usize| graph.is_inside(found, node));
     let before = body.blocks.len();
 
     let (latches, entries): (Vec<_>, Vec<_>) =
