@@ -17,6 +17,15 @@ fn configure(common: &mut CommonOptions, options: &Options) {
     common.enable_storage_image_qualifier_deduction = false;
 }
 
+fn blends_two_sources<T>(compiler: &Compiler<T>) -> Result<bool, SpirvCrossError> {
+    for output in compiler.shader_resources()?.resources_for_type(ResourceType::StageOutput)? {
+        if compiler.decoration(output.id, Decoration::Index)?.is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 fn compile<T: CompilableTarget>(words: &[u32], settings: &T::Options, is_es: bool) -> Outcome {
     let run = || {
         let mut compiler = Compiler::<T>::new(Module::from_words(words))?;
@@ -24,10 +33,8 @@ fn compile<T: CompilableTarget>(words: &[u32], settings: &T::Options, is_es: boo
         if compiler.declared_capabilities()?.contains(&Capability::ShaderViewportIndexLayerEXT) {
             _ = compiler.require_extension("GL_ARB_shader_viewport_layer_array");
         }
-        for output in compiler.shader_resources()?.resources_for_type(ResourceType::StageOutput)? {
-            if is_es && compiler.decoration(output.id, Decoration::Index)?.is_some() {
-                compiler.require_extension("GL_EXT_blend_func_extended")?;
-            }
+        if is_es && blends_two_sources(&compiler)? {
+            compiler.require_extension("GL_EXT_blend_func_extended")?;
         }
         let entry = compiler.entry_points()?.next().expect("the module has one entry point");
         let (name, stage) = (entry.name.to_string(), entry.execution_model);

@@ -20,8 +20,7 @@ impl Source<'_> {
         let options = self.input.options;
         let stage = self.entry().map(|entry| entry.stage);
         let span_of = |op| origins.get(&op).copied().unwrap_or(self.span);
-        let operations = body.in_order().filter_map(|(_, instruction)| instruction.dx_op());
-        for op in operations.collect::<IndexSet<_, FxBuildHasher>>() {
+        for op in operations(body).map(|(_, op)| op).collect::<IndexSet<_, FxBuildHasher>>() {
             if let Some(message) = op.unavailable(options.shader_model.0, stage) {
                 diagnostics.error(span_of(op), message);
             }

@@ -1,7 +1,6 @@
 //! Operators, and building and taking apart vectors and matrices.
 
 use hlslc_codegen::view::{self, BinaryOp, Comparison, Scalar, Type, Value};
-use hlslc_frontend::translation::Translation;
 use spirv::{Op, Word};
 
 use super::Writer;
@@ -61,7 +60,7 @@ impl Writer<'_, '_> {
         };
         // WGSL shifts by 32-bit counts, and naga cannot narrow a longer constant.
         if matches!(op, BinaryOp::Shl | BinaryOp::LShr | BinaryOp::AShr)
-            && self.m.input.vulkan.translation == Some(Translation::Wgsl)
+            && self.m.is_for_wgsl()
             && let Some(counts) = self.function.constant(right)
         {
             let counts = self.m.exact_constant(ty.made_of(Ty::UINT), counts);

@@ -166,20 +166,10 @@ impl Rewriter<'_, '_, '_> {
         }
         let result = match self.comparison(op, ty, operands) {
             None if op == Op::Bitcast => self.regroup(self.value(operands[0])?, ty)?,
-            // The count of an array's layers can be mended only where it is taken out alone.
-            None if self.is_for_naga
-                && ty.components() == 3
-                && matches!(op, Op::ImageQuerySize | Op::ImageQuerySizeLod) =>
-            {
-                let size = self.out.op(op, ty, operands);
-                let parts: Words = (0..3)
-                    .map(|at| self.out.op(Op::CompositeExtract, Ty::UINT, &[size.id, at]).id)
-                    .collect();
-                self.out.op(Op::CompositeConstruct, ty, &parts)
-            }
-            None if self.is_for_naga => {
-                self.in_a_plane(op, ty, operands).or_else(|| self.with_signs(op, ty, operands))?
-            }
+            None if self.is_for_naga => self
+                .size_by_parts(op, ty, operands)
+                .or_else(|| self.in_a_plane(op, ty, operands))
+                .or_else(|| self.with_signs(op, ty, operands))?,
             None if op == Op::ExtInst && operands[1] == Glsl::UnpackHalf2x16 as Word => {
                 self.with_signs(op, ty, operands)?
             }
@@ -252,6 +242,16 @@ impl Rewriter<'_, '_, '_> {
         let high = out.op(Op::ShiftRightLogical, long, &[whole, half_width]).id;
         let halves = [whole, high].map(|it| out.op(Op::UConvert, Ty::UINT, &[it]).id);
         Some(out.op(Op::CompositeConstruct, pair, &halves))
+    }
+
+    /// The count of an array's layers can be mended only where it is taken out alone.
+    fn size_by_parts(&mut self, op: Op, ty: Ty, operands: &[Word]) -> Option<Val> {
+        let is_size = matches!(op, Op::ImageQuerySize | Op::ImageQuerySizeLod);
+        (is_size && ty.components() == 3).then_some(())?;
+        let size = self.out.op(op, ty, operands);
+        let part = |at| self.out.op(Op::CompositeExtract, Ty::UINT, &[size.id, at]).id;
+        let parts: Words = (0..3).map(part).collect();
+        Some(self.out.op(Op::CompositeConstruct, ty, &parts))
     }
 
     /// WGSL's geometric functions take no scalars, so each becomes a vector along an axis.

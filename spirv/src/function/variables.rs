@@ -1,7 +1,6 @@
 //! Local, groupshared and constant variables.
 
 use hlslc_codegen::view::{Kind, Place, Storage, Value, VariableId};
-use hlslc_frontend::translation::Translation;
 use spirv::{Op, Scope, StorageClass, Word};
 
 use super::Writer;
@@ -37,9 +36,8 @@ impl Writer<'_, '_> {
         if !element.is_int() && self.is_used_atomically(id) {
             element = element.made_of(integer_as_wide_as(element));
         }
-        let is_split = self.m.input.vulkan.translation == Some(Translation::Wgsl)
-            && element.components() > 1
-            && self.is_used_atomically(id);
+        let is_split =
+            self.m.is_for_wgsl() && element.components() > 1 && self.is_used_atomically(id);
         let (stored, count) = match is_split {
             true => (element.part(), declared.count * element.components() as u32),
             false => (element, declared.count),

@@ -3,7 +3,6 @@
 use hlslc_codegen::view::Scalar;
 use hlslc_frontend::layout::{Member, ResourceId, Shape, TypeLayoutId, TypeLayouts};
 use hlslc_frontend::program::{Matrix, Orientation, Program};
-use hlslc_frontend::translation::Translation;
 use spirv::{Capability, Decoration, Op, StorageClass, Word};
 
 use super::{Module, Ty};
@@ -209,7 +208,7 @@ impl Module<'_> {
 
     /// Whether a matrix in a buffer is declared as its transpose: WGSL has only one order.
     pub fn is_transposed(&self, matrix: Matrix) -> bool {
-        self.input.vulkan.translation == Some(Translation::Wgsl)
+        self.is_for_wgsl()
             && StoredMatrix::of(matrix) == StoredMatrix::Native
             && matrix.orientation == Orientation::ColumnMajor
     }

@@ -68,6 +68,10 @@ impl Module<'_> {
         self.input.vulkan.translation.is_some_and(Translation::is_glsl)
     }
 
+    pub fn is_for_wgsl(&self) -> bool {
+        self.input.vulkan.translation == Some(Translation::Wgsl)
+    }
+
     /// Reports a feature if the module is to be translated to a language that lacks it.
     pub fn translate(&mut self, feature: &str, since: Since) {
         if let Some(message) = self.input.vulkan.translation.and_then(|it| it.lacks(feature, since))
